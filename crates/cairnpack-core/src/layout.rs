@@ -1,0 +1,219 @@
+//! The layout: what every generator writes and every analyser reads.
+
+use serde::{Deserialize, Serialize};
+
+use crate::shape::require_size;
+use crate::{Error, Geometry, Result, Shape, Unit};
+
+/// Shapes placed in a space. The last axis is up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Layout {
+    /// 2 or 3.
+    pub dimension: usize,
+    /// The unit of every length, if it is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub units: Option<Unit>,
+    /// What holds the bodies; `None` for open ground.
+    #[serde(default)]
+    pub container: Option<Geometry>,
+    /// The least clear distance between two bodies.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spacing: Option<f64>,
+    /// The least clear distance between a body and the container's boundary.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin: Option<f64>,
+    /// The true shapes, never a solver's simplified ones.
+    pub shapes: Vec<Shape>,
+    /// The bodies.
+    pub placements: Vec<Placement>,
+    /// What made this layout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
+}
+
+/// One body: world point = `position` + `rotation` · `scale` · `mirror` · local point.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Placement {
+    /// An index of the layout's shapes.
+    pub shape: usize,
+    /// Where the shape's origin lies, a number per axis.
+    pub position: Vec<f64>,
+    /// How the shape is turned; not at all if `None`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rotation: Option<Rotation>,
+    /// The factor on every length of the shape.
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub scale: f64,
+    /// Whether local x is negated.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirror: bool,
+    /// Which copy of the container the body lies in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sheet: usize,
+    /// What the user calls this body.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Its mass, in any unit that the layout's bodies share.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mass: Option<f64>,
+    /// Whether it is held in place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fixed: bool,
+    /// A number that identifies it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<u64>,
+    /// The number of the group that it belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<u64>,
+    /// In a plan view, the height of the ground under it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub elevation: Option<f64>,
+    /// In a plan view, the normal of the ground under it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub normal: Option<[f64; 3]>,
+}
+
+/// How a body is turned.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a rotation must be an angle in radians or a quaternion [x, y, z, w]"
+)]
+#[non_exhaustive]
+pub enum Rotation {
+    /// In 2D: radians anticlockwise.
+    Angle(f64),
+    /// In 3D: a unit quaternion `[x, y, z, w]`.
+    Quaternion([f64; 4]),
+}
+
+/// A record of what made a layout, free in form; it is kept as it is when a layout is rewritten.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Provenance(serde_json::Value);
+
+impl Provenance {
+    /// The record of a command of this version of cairnpack.
+    #[doc(hidden)]
+    pub fn new(command: &str, seed: u64, options: serde_json::Value) -> Self {
+        let version = env!("CARGO_PKG_VERSION");
+        Self(serde_json::json!({
+            "version": version, "command": command, "seed": seed, "options": options,
+        }))
+    }
+
+    /// The version of the program that made the layout.
+    pub fn version(&self) -> Option<&str> {
+        self.0["version"].as_str()
+    }
+
+    /// The command that made the layout, such as `pour`.
+    pub fn command(&self) -> Option<&str> {
+        self.0["command"].as_str()
+    }
+
+    /// The seed that makes the layout again.
+    pub fn seed(&self) -> Option<u64> {
+        self.0["seed"].as_u64()
+    }
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+fn is_one(value: &f64) -> bool {
+    *value == 1.0
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Placement {
+    /// A body of the given shape, at its own size.
+    pub fn new(shape: usize, position: impl Into<Vec<f64>>, rotation: Option<Rotation>) -> Self {
+        Self {
+            shape,
+            position: position.into(),
+            rotation,
+            scale: 1.0,
+            mirror: false,
+            sheet: 0,
+            name: None,
+            mass: None,
+            fixed: false,
+            id: None,
+            group: None,
+            elevation: None,
+            normal: None,
+        }
+    }
+
+    fn validate(&self, dimension: usize, shapes: usize) -> Result<()> {
+        if self.shape >= shapes {
+            let cause = format!("there is no shape {} among the {shapes} shapes", self.shape);
+            return Err(Error::new(cause, "count the shapes from 0"));
+        }
+        if self.position.len() != dimension || !self.position.iter().all(|x| x.abs() <= 1e30) {
+            let cause = format!("the position is not {dimension} finite numbers");
+            return Err(Error::new(cause, "give one number per axis"));
+        }
+        let proper = match (self.rotation, dimension) {
+            (None, _) => true,
+            (Some(Rotation::Angle(angle)), 2) => angle.is_finite(),
+            (Some(Rotation::Quaternion(q)), 3) => {
+                (glam::DVec4::from(q).length() - 1.0).abs() < 1e-3
+            }
+            _ => false,
+        };
+        if !proper {
+            return Err(Error::new(
+                format!("this is no rotation in {dimension}D"),
+                "give radians in 2D, and a quaternion [x, y, z, w] of length 1 in 3D",
+            ));
+        }
+        require_size("scale", self.scale)?;
+        self.mass.map_or(Ok(()), |mass| require_size("mass", mass))
+    }
+}
+
+impl Layout {
+    /// A layout with shapes, but no bodies yet.
+    pub fn new(dimension: usize, container: Option<Geometry>, shapes: Vec<Shape>) -> Self {
+        Self {
+            dimension,
+            units: None,
+            container,
+            spacing: None,
+            margin: None,
+            shapes,
+            placements: Vec::new(),
+            provenance: None,
+        }
+    }
+
+    /// Checks that the layout is well formed. Whether its bodies overlap is for `check` to say.
+    pub fn validate(&self) -> Result<()> {
+        if !(2..=3).contains(&self.dimension) {
+            return Err(Error::new(format!("the dimension is {}", self.dimension), "use 2 or 3"));
+        }
+        for (key, clearance) in [("spacing", self.spacing), ("margin", self.margin)] {
+            if let Some(value) = clearance.filter(|&value| value != 0.0) {
+                require_size(key, value)?;
+            }
+        }
+        if let Some(container) = &self.container {
+            container.validate(self.dimension).map_err(|e| e.at("container"))?;
+        }
+        for (i, shape) in self.shapes.iter().enumerate() {
+            shape.geometry.validate(self.dimension).map_err(|e| e.at(format!("shapes[{i}]")))?;
+        }
+        self.placements.iter().enumerate().try_for_each(|(i, placement)| {
+            let checked = placement.validate(self.dimension, self.shapes.len());
+            checked.map_err(|e| e.at(format!("placements[{i}]")))
+        })
+    }
+}

@@ -1,0 +1,169 @@
+//! Regions of the plane, as rings of corners.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+use crate::metrics::Bounds;
+use crate::shape::require_size;
+use crate::{Error, Geometry, Result};
+
+/// A closed chain of corners; the last is joined to the first.
+pub type Ring = Vec<DVec2>;
+
+/// A straight edge, from its start to its end.
+pub type Edge = (DVec2, DVec2);
+
+/// The edges of a ring.
+pub fn edges(ring: &[DVec2]) -> impl Iterator<Item = Edge> + Clone + '_ {
+    (0..ring.len()).map(|i| (ring[i], ring[(i + 1) % ring.len()]))
+}
+
+/// The area inside a ring, negative if it runs clockwise.
+pub fn signed_area(ring: &[DVec2]) -> f64 {
+    edges(ring).map(|(a, b)| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>() / 2.0
+}
+
+/// `count` points on a circle about the origin, anticlockwise from the x axis.
+pub fn circle(radius: f64, count: usize) -> Ring {
+    (0..count).map(|i| DVec2::from_angle(TAU * i as f64 / count as f64) * radius).collect()
+}
+
+/// The boundary of a 2D geometry with the solid on its left: the outline, then the holes.
+/// A disc gets `segments` sides. A 3D geometry has no rings.
+pub fn rings(geometry: &Geometry, segments: usize) -> Vec<Ring> {
+    match geometry {
+        Geometry::Box { size } => {
+            let half = DVec2::new(size[0], size[1]) / 2.0;
+            let signs = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+            vec![signs.iter().map(|&sign| DVec2::from(sign) * half).collect()]
+        }
+        Geometry::Ball { radius } => vec![circle(*radius, segments)],
+        Geometry::Polygon { outline, holes } => wound_rings(outline, holes),
+        _ => Vec::new(),
+    }
+}
+
+fn wound_rings(outline: &[[f64; 2]], holes: &[Vec<[f64; 2]>]) -> Vec<Ring> {
+    let wound = |corners: &[[f64; 2]], anticlockwise: bool| {
+        let mut ring: Ring = corners.iter().map(|&p| p.into()).collect();
+        ring.dedup();
+        if ring.len() > 1 && ring.first() == ring.last() {
+            ring.pop();
+        }
+        if (signed_area(&ring) > 0.0) != anticlockwise {
+            ring.reverse();
+        }
+        ring
+    };
+    let holes = holes.iter().map(|hole| wound(hole, false));
+    std::iter::once(wound(outline, true)).chain(holes).collect()
+}
+
+/// Twice the signed area of a triangle, with the exact sign: positive if `c` is left of `a → b`.
+pub fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    let [a, b, c] = [a, b, c].map(|p| robust::Coord { x: p.x, y: p.y });
+    robust::orient2d(a, b, c)
+}
+
+/// Whether an odd number of the rings enclose the point.
+pub fn contains(rings: &[Ring], point: DVec2) -> bool {
+    let passes_right = |&(a, b): &Edge| {
+        (a.y > point.y) != (b.y > point.y) && (turn(a, b, point) > 0.0) == (b.y > a.y)
+    };
+    rings.iter().flat_map(|ring| edges(ring)).filter(passes_right).count() % 2 == 1
+}
+
+/// Whether no corner of an anticlockwise ring turns to the right.
+pub fn is_convex(ring: &[DVec2]) -> bool {
+    let n = ring.len();
+    (0..n).all(|i| turn(ring[i], ring[(i + 1) % n], ring[(i + 2) % n]) >= 0.0)
+}
+
+/// The convex hull, anticlockwise, by Andrew's monotone chain.
+pub fn convex_hull(points: impl IntoIterator<Item = DVec2>) -> Ring {
+    let mut sorted: Ring = points.into_iter().collect();
+    sorted.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let chain = |points: &mut dyn Iterator<Item = &DVec2>| {
+        let mut chain = Ring::new();
+        for &point in points {
+            while matches!(chain[..], [.., a, b] if turn(a, b, point) <= 0.0) {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    [chain(&mut sorted.iter()), chain(&mut sorted.iter().rev())].concat()
+}
+
+/// Calls `visit` with each pair of edges whose bounding boxes lie within `reach` of each other,
+/// the lower index first.
+pub fn near_pairs(edges: &[Edge], reach: f64, mut visit: impl FnMut(usize, usize)) {
+    let mut boxes: Vec<(DVec2, DVec2, usize)> =
+        edges.iter().enumerate().map(|(i, &(a, b))| (a.min(b), a.max(b) + reach, i)).collect();
+    boxes.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+    for (k, &(low, high, i)) in boxes.iter().enumerate() {
+        let ahead = boxes[k + 1..].iter().take_while(|other| other.0.x <= high.x);
+        for &(_, _, j) in ahead.filter(|other| other.0.y <= high.y && low.y <= other.1.y) {
+            visit(i.min(j), i.max(j));
+        }
+    }
+}
+
+/// Checks that the rings are simple and apart, with every hole inside the outline alone.
+pub(crate) fn validate(outline: &[[f64; 2]], holes: &[Vec<[f64; 2]>]) -> Result<()> {
+    let name = |ring: usize| match ring {
+        0 => "the outline".to_owned(),
+        _ => format!("hole {}", ring - 1),
+    };
+    if !outline.iter().chain(holes.iter().flatten()).flatten().all(|x| x.abs() <= 1e30) {
+        return Err(Error::new("a corner is not a finite number", "correct the coordinates"));
+    }
+    let rings = wound_rings(outline, holes);
+    if let Some(ring) = rings.iter().position(|ring| convex_hull(ring.iter().copied()).len() < 3) {
+        let remedy = "give at least three corners that are not in line";
+        return Err(Error::new(format!("{} has no area", name(ring)), remedy));
+    }
+    require_size("extent", Bounds::of(rings[0].iter().map(|p| p.extend(0.0))).size().length())?;
+
+    let all: Vec<Edge> = rings.iter().flat_map(|ring| edges(ring)).collect();
+    let owners: Vec<(usize, usize)> = rings
+        .iter()
+        .enumerate()
+        .flat_map(|(r, ring)| (0..ring.len()).map(move |i| (r, i)))
+        .collect();
+    let mut fault = None;
+    near_pairs(&all, 0.0, |i, j| {
+        let ((ring, first), (other, second)) = (owners[i], owners[j]);
+        let adjacent = ring == other && [1, rings[ring].len() - 1].contains(&(second - first));
+        let ((a, b), (c, d)) = (all[i], all[j]);
+        let meet = if adjacent {
+            turn(a, b, c) == 0.0 && turn(a, b, d) == 0.0 && (b - a).dot(d - c) < 0.0
+        } else {
+            turn(a, b, c) * turn(a, b, d) <= 0.0 && turn(c, d, a) * turn(c, d, b) <= 0.0
+        };
+        if meet {
+            let along = (c - a).perp_dot(d - c) / (b - a).perp_dot(d - c);
+            fault.get_or_insert((
+                ring,
+                other,
+                if along.is_finite() { a.lerp(b, along) } else { c },
+            ));
+        }
+    });
+    if let Some((ring, other, at)) = fault {
+        let other = if ring == other { "itself".to_owned() } else { name(other) };
+        let cause = format!("{} crosses or touches {other} at ({}, {})", name(ring), at.x, at.y);
+        return Err(Error::new(cause, "redraw it so that its edges meet only at their ends"));
+    }
+    for hole in 1..rings.len() {
+        let within = |ring: usize| contains(&rings[ring..=ring], rings[hole][0]);
+        if !within(0) || (1..rings.len()).any(|other| other != hole && within(other)) {
+            let cause = format!("{} lies outside the outline or inside another hole", name(hole));
+            return Err(Error::new(cause, "move it into the solid, or remove it"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! The depth of the patches that two bodies of any form share.
+//!
+//! The shortest move that parts two whole bodies is no measure for hooked ones: wedged with a
+//! hair's overlap, they may need a long one. So each connected patch is measured by itself, as the
+//! lesser of two lengths that can't understate it: the least width of its convex hull, which is
+//! exact for a convex patch, and the length of a move that clears it, which suits a bent film.
+
+use glam::DVec3;
+
+use super::convex;
+use crate::metrics::Bounds;
+use crate::polygon;
+
+/// A shift of one body, in lengths, that keeps faces from coinciding exactly. Its direction is
+/// parallel to nothing that people draw.
+pub const NUDGE: DVec3 = DVec3::new(0.731e-12, 0.417e-12, 0.539e-12);
+
+const MAX_CLEARING_STEPS: usize = 80;
+const MAX_NORMALS_TRIED: usize = 64;
+
+/// A connected region that lies in both bodies.
+#[derive(Clone, Default)]
+pub struct Patch {
+    /// Its corners; in 2D, at z = 0.
+    pub points: Vec<DVec3>,
+    /// Unit normals of faces that bound it.
+    pub normals: Vec<DVec3>,
+    /// The way to move the second body that shrinks the patch fastest.
+    pub push: DVec3,
+    /// A depth that it is known to reach.
+    pub at_least: f64,
+}
+
+/// The depth of the deepest of `patches`. `shifted` gives the patches with the second body moved.
+pub fn deepest(patches: &[Patch], above: f64, shifted: impl Fn(DVec3) -> Vec<Patch>) -> f64 {
+    patches.iter().fold(0.0, |worst: f64, patch| {
+        let enough = above.max(worst).max(patch.at_least);
+        let width = patch.least_width(enough);
+        let cleared = (width > enough).then(|| patch.clearing(width, &shifted)).flatten();
+        worst.max(cleared.unwrap_or(width)).max(patch.at_least)
+    })
+}
+
+impl Patch {
+    fn bounds(&self) -> Bounds {
+        Bounds::of(self.points.iter().copied())
+    }
+
+    fn width_along(&self, normal: DVec3) -> f64 {
+        let heights = self.points.iter().map(|p| (*p - self.points[0]).dot(normal));
+        let (low, high) = heights.fold((0.0, 0.0), |(low, high), h| (h.min(low), h.max(high)));
+        high - low
+    }
+
+    fn least_width(&self, enough: f64) -> f64 {
+        let bounds = self.bounds();
+        let size = bounds.size().length();
+        let least = |normals: &mut dyn Iterator<Item = DVec3>| {
+            normals.map(|normal| self.width_along(normal)).fold(size, f64::min)
+        };
+        if self.points.iter().all(|p| p.z == 0.0) && self.normals.is_empty() {
+            let hull = polygon::convex_hull(self.points.iter().map(|p| p.truncate()));
+            let normals = polygon::edges(&hull).filter_map(|(a, b)| (b - a).perp().try_normalize());
+            return least(&mut normals.map(|normal| normal.extend(0.0)));
+        }
+        let stride = self.normals.len().div_ceil(MAX_NORMALS_TRIED).max(1);
+        let normals = self.normals.iter().copied().step_by(stride);
+        let width = least(&mut normals.chain(self.push.try_normalize()));
+        if width <= enough {
+            return width;
+        }
+        // The least width of a set is the depth at which it overlaps itself.
+        let support = |n: DVec3| {
+            let farthest = self.points.iter().max_by(|a, b| a.dot(n).total_cmp(&b.dot(n)));
+            farthest.map_or(DVec3::ZERO, |&p| (p - bounds.centre()) / size)
+        };
+        convex::bracket(support, support).map_or(width, |found| width.min(found.certain * size))
+    }
+
+    /// The length of a move shorter than `limit` after which nothing overlaps where this patch
+    /// was, found by following the patch's push in growing steps.
+    fn clearing(&self, limit: f64, shifted: impl Fn(DVec3) -> Vec<Patch>) -> Option<f64> {
+        let bounds = self.bounds();
+        let remaining_push = |shift: DVec3| {
+            let near = bounds.padded(2.0 * shift.length());
+            let left = shifted(shift).into_iter().filter(|patch| patch.bounds().meets(near));
+            left.map(|patch| patch.push).reduce(|a, b| a + b)
+        };
+        let (mut shift, mut push) = (DVec3::ZERO, self.push);
+        let mut step = limit * 1e-6;
+        for _ in 0..MAX_CLEARING_STEPS {
+            shift += push.try_normalize()? * step;
+            if shift.length() >= limit {
+                return None;
+            }
+            let Some(next) = remaining_push(shift) else {
+                let (mut stuck, mut clear) = (0.0, 1.0);
+                for _ in 0..8 {
+                    let middle = (stuck + clear) / 2.0;
+                    match remaining_push(shift * middle) {
+                        Some(_) => stuck = middle,
+                        None => clear = middle,
+                    }
+                }
+                return Some(shift.length() * clear);
+            };
+            step = shift.length() * if next.dot(push) > 0.0 { 0.4 } else { 0.15 };
+            push = next;
+        }
+        None
+    }
+}

@@ -1,0 +1,118 @@
+//! The layout file.
+
+use std::io::{self, Write};
+
+use cairnpack_core::{Error, Layout, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::ser::Formatter;
+
+use crate::text::json_error;
+
+const FORMAT: &str = "cairnpack-layout";
+const VERSION: u64 = 1;
+
+#[derive(Deserialize)]
+struct Header {
+    format: Option<serde_json::Value>,
+    version: Option<serde_json::Value>,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    format: &'a str,
+    version: u64,
+    #[serde(flatten)]
+    layout: &'a Layout,
+}
+
+pub fn parse(text: &str) -> Result<Layout> {
+    let remedy = "give a layout file, such as `cairnpack pour -o FILE.json` writes";
+    // The header first, since a newer version may have changed the rest.
+    let header: Header = serde_json::from_str(text).map_err(|e| json_error(&e, remedy))?;
+    if header.format.is_none_or(|format| format != FORMAT) {
+        return Err(Error::new(format!("its `format` is not \"{FORMAT}\""), remedy));
+    }
+    match header.version.and_then(|version| version.as_f64()) {
+        Some(version) if version == VERSION as f64 => {}
+        Some(version) if version > VERSION as f64 => {
+            let cause = format!(
+                "it is a layout of version {version}, and this cairnpack reads up to version {VERSION}"
+            );
+            return Err(Error::new(cause, "install a newer cairnpack"));
+        }
+        _ => {
+            return Err(Error::new(
+                "its `version` is missing or no version",
+                format!("set it to {VERSION}"),
+            ));
+        }
+    }
+    let layout: Layout =
+        serde_json::from_str(text).map_err(|e| json_error(&e, "correct the layout there"))?;
+    layout.validate()?;
+    Ok(layout)
+}
+
+pub fn encode(layout: &Layout) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, LinePerBody::default());
+    let file = File { format: FORMAT, version: VERSION, layout };
+    file.serialize(&mut serializer).map_err(|e| json_error(&e, "correct the layout"))?;
+    bytes.push(b'\n');
+    Ok(bytes)
+}
+
+/// Starts a line for each top-level key, shape and placement, and keeps the rest compact.
+#[derive(Default)]
+struct LinePerBody {
+    depth: usize,
+}
+
+impl LinePerBody {
+    fn separate<W: ?Sized + Write>(
+        out: &mut W,
+        first: bool,
+        indent: Option<&str>,
+    ) -> io::Result<()> {
+        write!(out, "{}{}", if first { "" } else { "," }, indent.unwrap_or(""))
+    }
+
+    fn close<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        at: usize,
+        broken: &str,
+        plain: &str,
+    ) -> io::Result<()> {
+        self.depth -= 1;
+        out.write_all(if self.depth == at { broken } else { plain }.as_bytes())
+    }
+}
+
+impl Formatter for LinePerBody {
+    fn begin_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        out.write_all(b"{")
+    }
+
+    fn begin_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        out.write_all(b"[")
+    }
+
+    fn end_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, 0, "\n}", "}")
+    }
+
+    fn end_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, 1, "\n  ]", "]")
+    }
+
+    fn begin_object_key<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        Self::separate(out, first, (self.depth == 1).then_some("\n  "))
+    }
+
+    fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        Self::separate(out, first, (self.depth == 2).then_some("\n    "))
+    }
+}

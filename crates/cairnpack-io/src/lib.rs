@@ -1,0 +1,92 @@
+//! File formats, one module each, and pictures of layouts.
+//!
+//! This crate is internal and may change in any version; depend on `cairnpack` instead.
+
+mod files;
+mod layout_json;
+mod obj;
+mod part_json;
+mod picture;
+mod stl;
+mod text;
+
+use std::path::Path;
+
+use cairnpack_core::mesh::{Mesh, mend};
+use cairnpack_core::{Error, Layout, Result, Shape, Unit};
+
+/// A shape as a file gave it.
+#[derive(Clone, Debug)]
+pub struct ShapeFile {
+    /// The shape, in the file's own unit.
+    pub shape: Shape,
+    /// That unit, if the file names it.
+    pub unit: Option<Unit>,
+    /// What had to be mended.
+    pub notes: Vec<String>,
+}
+
+/// Reads an STL, OBJ or JSON part, chosen by the extension.
+pub fn read_shape(path: &Path) -> Result<ShapeFile> {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let solid = |raw: Mesh| {
+        let (mesh, notes) = mend(&raw)?;
+        Ok(ShapeFile { shape: Shape::new(name.clone(), mesh.into()), unit: None, notes })
+    };
+    let read = match files::extension(path).as_str() {
+        "stl" => files::read(path).and_then(|bytes| solid(stl::parse(&bytes)?)),
+        "obj" => files::read(path).and_then(|bytes| solid(obj::parse(&text::decode(&bytes))?)),
+        "json" => {
+            files::read(path).and_then(|bytes| part_json::parse(&text::decode(&bytes), &name))
+        }
+        _ => Err(Error::new(
+            "this is neither a shape word nor a kind of file that holds a part",
+            "name an .stl, .obj or .json file, or use a word such as cube:16mm",
+        )),
+    };
+    read.map_err(|error| error.in_file(path.display()))
+}
+
+/// Reads a layout file.
+///
+/// # Errors
+/// If the file can't be read, is no layout, is of a newer version, or is malformed.
+pub fn read_layout(path: impl AsRef<Path>) -> Result<Layout> {
+    let path = path.as_ref();
+    let layout = files::read(path).and_then(|bytes| layout_json::parse(&text::decode(&bytes)));
+    layout.map_err(|error| error.in_file(path.display()))
+}
+
+type Encoder = fn(&Layout) -> Result<Vec<u8>>;
+
+fn encoder(path: &Path) -> Result<Encoder> {
+    match files::extension(path).as_str() {
+        "json" => Ok(layout_json::encode),
+        "svg" => Ok(picture::svg),
+        "png" => Ok(picture::png),
+        _ => Err(Error::new(
+            "the extension names no format to write",
+            "end it in .json, .svg or .png",
+        )),
+    }
+}
+
+/// Checks that [`export`] could write to `path`, so that long work isn't done in vain.
+///
+/// # Errors
+/// If the extension names no format, or the folder is missing or can't be written to.
+pub fn check_output(path: impl AsRef<Path>) -> Result<()> {
+    let path = path.as_ref();
+    encoder(path).and_then(|_| files::check_writable(path)).map_err(|e| e.in_file(path.display()))
+}
+
+/// Writes a layout (`.json`) or its picture (`.svg`, `.png`), whole or not at all.
+///
+/// # Errors
+/// If the layout is malformed, the extension names no format, or the file can't be written.
+pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<()> {
+    let path = path.as_ref();
+    layout.validate()?;
+    let written = encoder(path).and_then(|encode| files::write(path, &encode(layout)?));
+    written.map_err(|error| error.in_file(path.display()))
+}

@@ -1,0 +1,40 @@
+//! A single part in JSON: `{"name": "arrow", "polygon": [[x, y], ...], "holes": [...]}`, or a shape
+//! as a layout holds it. Either may name its `units`.
+
+use cairnpack_core::mesh::{Mesh, mend};
+use cairnpack_core::{Error, Geometry, Result, Shape, Unit};
+use serde::Deserialize;
+
+use crate::ShapeFile;
+use crate::text::json_error;
+
+const FORM: &str = r#"write a part as {"name": "arrow", "polygon": [[x, y], ...]}"#;
+
+#[derive(Deserialize)]
+struct Part {
+    name: Option<String>,
+    units: Option<Unit>,
+    polygon: Option<Vec<[f64; 2]>>,
+    #[serde(default)]
+    holes: Vec<Vec<[f64; 2]>>,
+    r#type: Option<String>,
+}
+
+pub fn parse(text: &str, default_name: &str) -> Result<ShapeFile> {
+    let part: Part = serde_json::from_str(text).map_err(|e| json_error(&e, FORM))?;
+    let geometry = match (part.polygon, part.r#type) {
+        (Some(outline), _) => Geometry::Polygon { outline, holes: part.holes },
+        (None, Some(_)) => serde_json::from_str(text).map_err(|e| json_error(&e, FORM))?,
+        (None, None) => return Err(Error::new("it has neither a `polygon` nor a `type`", FORM)),
+    };
+    let (geometry, notes) = match geometry {
+        Geometry::Mesh { vertices, triangles } => {
+            let (mesh, notes) = mend(&Mesh::from_arrays(&vertices, &triangles))?;
+            (mesh.into(), notes)
+        }
+        other => (other, Vec::new()),
+    };
+    geometry.validate(geometry.dimension().unwrap_or(3).clamp(2, 3))?;
+    let name = part.name.unwrap_or_else(|| default_name.into());
+    Ok(ShapeFile { shape: Shape::new(name, geometry), unit: part.units, notes })
+}

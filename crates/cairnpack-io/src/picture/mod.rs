@@ -1,0 +1,64 @@
+//! Pictures of layouts: outlines in 2D, a shaded view in 3D. Nothing here needs a GPU.
+
+mod plan;
+mod raster;
+mod scene;
+mod shading;
+mod view;
+
+use base64::Engine;
+use cairnpack_core::{Error, Layout, Result};
+use scene::Scene;
+
+/// The longer side of a PNG, in pixels.
+const PICTURE_SIDE: f64 = 1200.0;
+
+/// Rows of red, green and blue, from the top.
+struct Image {
+    width: usize,
+    height: usize,
+    pixels: Vec<[u8; 3]>,
+}
+
+impl Image {
+    fn encode(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        let written = encoder
+            .write_header()
+            .and_then(|mut file| file.write_image_data(self.pixels.as_flattened()));
+        written.map_err(|error| cannot_draw(&error.to_string()))?;
+        Ok(bytes)
+    }
+}
+
+fn cannot_draw(why: &str) -> Error {
+    Error::new(
+        format!("the picture can't be drawn: {why}"),
+        "check the layout's sizes and positions",
+    )
+}
+
+pub fn png(layout: &Layout) -> Result<Vec<u8>> {
+    let scene = Scene::new(layout);
+    match layout.dimension {
+        2 => plan::image(&scene).ok_or_else(|| cannot_draw("it has no extent"))?.encode(),
+        _ => view::image(&scene).encode(),
+    }
+}
+
+/// In 2D, outlines at true size. In 3D, the shaded view as an image within the SVG, since flat
+/// polygons can't show bodies that hook into each other.
+pub fn svg(layout: &Layout) -> Result<Vec<u8>> {
+    let scene = Scene::new(layout);
+    if layout.dimension == 2 {
+        return Ok(plan::svg(&scene).into_bytes());
+    }
+    let image = view::image(&scene);
+    let data = base64::engine::general_purpose::STANDARD.encode(image.encode()?);
+    let size = format!(r#"width="{}" height="{}""#, image.width, image.height);
+    let view_box = format!(r#"viewBox="0 0 {} {}""#, image.width, image.height);
+    let image = format!(r#"<image {size} xlink:href="data:image/png;base64,{data}"/>"#);
+    Ok(format!("<svg {} {size} {view_box}>\n{image}\n</svg>\n", plan::NAMESPACES).into_bytes())
+}

@@ -1,0 +1,149 @@
+//! 2D layouts, as SVG and as pixels.
+
+use cairnpack_core::{Geometry, Unit, polygon};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Stroke, Transform};
+
+use super::scene::{BACKGROUND, CONTAINER, INK, Scene};
+use super::{Image, PICTURE_SIDE};
+
+pub const NAMESPACES: &str =
+    r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
+/// The blank border, as a fraction of the scene's longer side.
+const BORDER: f64 = 0.02;
+const DISC_SIDES: usize = 128;
+
+/// One filled and outlined region, in page coordinates: the layout's, but with y down.
+struct Figure<'a> {
+    geometry: &'a Geometry,
+    to_page: DAffine3,
+    fill: [u8; 3],
+    line_width: f64,
+    name: &'a str,
+}
+
+impl Figure<'_> {
+    fn rings(&self) -> impl Iterator<Item = Vec<DVec2>> {
+        let on_page = |p: DVec2| self.to_page.transform_point3(p.extend(0.0)).xy();
+        polygon::rings(self.geometry, DISC_SIDES)
+            .into_iter()
+            .map(move |ring| ring.into_iter().map(on_page).collect())
+    }
+}
+
+/// The size of the page, and what is on it from the back to the front.
+fn page<'a>(scene: &'a Scene) -> (DVec2, Vec<Figure<'a>>) {
+    let side = scene.bounds.size().max_element();
+    let bounds = scene.bounds.padded(BORDER * side);
+    let corner = DVec3::new(-bounds.low.x, bounds.high.y, 0.0);
+    let to_page =
+        DAffine3::from_translation(corner) * DAffine3::from_scale(DVec3::new(1.0, -1.0, 1.0));
+    let containers = scene.layout.container.iter().flat_map(|geometry| {
+        scene.containers.iter().map(move |map| Figure {
+            geometry,
+            to_page: to_page * *map,
+            fill: CONTAINER,
+            line_width: side / 400.0,
+            name: "container",
+        })
+    });
+    let bodies = scene.bodies.iter().map(|body| {
+        let shape = &scene.layout.shapes[body.shape];
+        Figure {
+            geometry: &shape.geometry,
+            to_page: to_page * body.to_world,
+            fill: body.colour,
+            line_width: (side / 800.0).min(scene.body_length / 25.0),
+            name: body.name.unwrap_or(&shape.name),
+        }
+    });
+    (bounds.size().xy(), containers.chain(bodies).collect())
+}
+
+pub fn svg(scene: &Scene) -> String {
+    let (size, figures) = page(scene);
+    let (factor, unit) = match scene.layout.units {
+        Some(Unit::Inch) => (1.0, "in"),
+        Some(unit) => (unit.in_units_of(Unit::Millimetre), "mm"),
+        None => (PICTURE_SIDE / size.max_element(), ""),
+    };
+    let hex = |[r, g, b]: [u8; 3]| format!("#{r:02x}{g:02x}{b:02x}");
+    // Nine digits of the page, whatever its unit.
+    let decimals = (9.0 - size.max_element().log10().ceil()).max(0.0) as usize;
+    let number = |x: f64| {
+        let text = format!("{x:.decimals$}");
+        if decimals == 0 {
+            text
+        } else {
+            text.trim_end_matches('0').trim_end_matches('.').to_owned()
+        }
+    };
+    let mut svg = format!(
+        "<svg {NAMESPACES} width=\"{}{unit}\" height=\"{}{unit}\" viewBox=\"0 0 {} {}\">\n\
+         <g stroke=\"{}\" stroke-linejoin=\"round\" fill-rule=\"evenodd\">\n",
+        (size.x * factor) as f32,
+        (size.y * factor) as f32,
+        number(size.x),
+        number(size.y),
+        hex(INK),
+    );
+    for figure in figures {
+        let (element, form) = if let Geometry::Ball { radius } = figure.geometry {
+            let [x, y, _] = figure.to_page.translation.to_array().map(number);
+            let radius = number(radius * figure.to_page.x_axis.length());
+            ("circle", format!(r#"cx="{x}" cy="{y}" r="{radius}""#))
+        } else {
+            let corner = |p: &DVec2| format!("{} {}", number(p.x), number(p.y));
+            let rings = figure
+                .rings()
+                .map(|ring| format!("M{}Z", ring.iter().map(corner).collect::<Vec<_>>().join("L")));
+            ("path", format!(r#"d="{}""#, rings.collect::<String>()))
+        };
+        let (fill, width, title) =
+            (hex(figure.fill), number(figure.line_width), escape(figure.name));
+        svg += &format!(
+            "<{element} {form} fill=\"{fill}\" stroke-width=\"{width}\"><title>{title}</title></{element}>\n"
+        );
+    }
+    svg + "</g>\n</svg>\n"
+}
+
+/// Keeps a user's text from being read as markup, and drops what XML can't hold.
+fn escape(text: &str) -> String {
+    let plain = text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ");
+    plain.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+pub fn image(scene: &Scene) -> Option<Image> {
+    let (size, figures) = page(scene);
+    let zoom = PICTURE_SIDE / size.max_element();
+    let [width, height] = (size * zoom).round().to_array().map(|side| side as u32);
+    let mut pixmap = Pixmap::new(width, height)?;
+    let colour = |[r, g, b]: [u8; 3]| tiny_skia::Color::from_rgba8(r, g, b, 255);
+    let paint =
+        |rgb| Paint { shader: tiny_skia::Shader::SolidColor(colour(rgb)), ..Paint::default() };
+    pixmap.fill(colour(BACKGROUND));
+    for figure in figures {
+        let mut path = PathBuilder::new();
+        for ring in figure.rings() {
+            for (i, point) in ring.iter().map(|&p| (p * zoom).as_vec2()).enumerate() {
+                if i == 0 { path.move_to(point.x, point.y) } else { path.line_to(point.x, point.y) }
+            }
+            path.close();
+        }
+        let Some(path) = path.finish() else { continue };
+        let line_join = tiny_skia::LineJoin::Round;
+        let stroke =
+            Stroke { width: (figure.line_width * zoom) as f32, line_join, ..Stroke::default() };
+        pixmap.fill_path(
+            &path,
+            &paint(figure.fill),
+            FillRule::EvenOdd,
+            Transform::identity(),
+            None,
+        );
+        pixmap.stroke_path(&path, &paint(INK), &stroke, Transform::identity(), None);
+    }
+    let pixels = pixmap.pixels().iter().map(|p| [p.red(), p.green(), p.blue()]).collect();
+    Some(Image { width: width as usize, height: height as usize, pixels })
+}

@@ -1,0 +1,88 @@
+//! What a picture shows: each sheet's container and bodies, side by side, with their colours.
+
+use std::collections::BTreeSet;
+
+use cairnpack_core::metrics::{Bounds, Metrics};
+use cairnpack_core::{Layout, transform};
+use glam::{DAffine3, DVec3};
+
+/// Stone, clay and water tones that differ in lightness too, so that they survive grey print.
+const PALETTE: [[u8; 3]; 8] = [
+    [226, 160, 86],
+    [104, 156, 196],
+    [206, 110, 84],
+    [134, 178, 138],
+    [238, 208, 132],
+    [158, 134, 184],
+    [94, 164, 164],
+    [196, 176, 156],
+];
+pub const BACKGROUND: [u8; 3] = [255, 255, 255];
+pub const CONTAINER: [u8; 3] = [240, 238, 233];
+pub const INK: [u8; 3] = [52, 56, 64];
+
+pub struct Body<'a> {
+    pub shape: usize,
+    pub to_world: DAffine3,
+    pub colour: [u8; 3],
+    pub name: Option<&'a str>,
+}
+
+pub struct Scene<'a> {
+    pub layout: &'a Layout,
+    pub bodies: Vec<Body<'a>>,
+    /// Where the container's own origin lies, once for each sheet.
+    pub containers: Vec<DAffine3>,
+    pub bounds: Bounds,
+    /// The mean length of a body, or that of the scene if it has none.
+    pub body_length: f64,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(layout: &'a Layout) -> Self {
+        let measure = |geometry| Metrics::of(geometry, layout.dimension);
+        let shapes: Vec<Metrics> =
+            layout.shapes.iter().map(|shape| measure(&shape.geometry)).collect();
+        let room =
+            layout.container.as_ref().map(|container| (container, measure(container).bounds));
+        let sheets: BTreeSet<usize> = layout.placements.iter().map(|p| p.sheet).collect();
+        let sheets: Vec<usize> = sheets.into_iter().collect();
+        let pitch = room.map_or(0.0, |(_, bounds)| 1.1 * bounds.size().x);
+        let beside = |rank: usize| DAffine3::from_translation(DVec3::X * pitch * rank as f64);
+
+        let bodies: Vec<Body> = (layout.placements.iter().enumerate())
+            .map(|(i, placement)| Body {
+                shape: placement.shape,
+                to_world: beside(sheets.partition_point(|&s| s < placement.sheet))
+                    * transform::to_world(placement),
+                // One shape is told apart by body, several by shape.
+                colour: PALETTE
+                    [if shapes.len() == 1 { i } else { placement.shape } % PALETTE.len()],
+                name: placement.name.as_deref(),
+            })
+            .collect();
+        let mut containers = Vec::new();
+        let mut bounds = Bounds::EMPTY;
+        if let Some((container, own)) = room {
+            let origin = DAffine3::from_translation(transform::container_origin(container));
+            containers.extend((0..sheets.len().max(1)).map(|rank| beside(rank) * origin));
+            bounds = containers.iter().fold(bounds, |all, map| all.union(own.mapped(map)));
+        }
+        for body in &bodies {
+            let own = shapes[body.shape].bounds.mapped(&body.to_world);
+            // A turned body's box overstates it, so one whose middle is inside is taken to be.
+            if containers.is_empty() || !bounds.meets(Bounds::of([own.centre()])) {
+                bounds = bounds.union(own);
+            }
+        }
+        if bounds == Bounds::EMPTY {
+            bounds = Bounds::around(DVec3::ZERO, DVec3::ONE);
+        }
+        let lengths = layout.placements.iter().map(|p| shapes[p.shape].length() * p.scale);
+        let body_length = match bodies.len() {
+            0 => bounds.size().max_element(),
+            count => lengths.sum::<f64>() / count as f64,
+        };
+        Self { layout, bodies, containers, bounds, body_length }
+    }
+}

@@ -1,0 +1,124 @@
+//! The convex pieces that bodies are made of.
+
+use std::sync::LazyLock;
+
+use arrayvec::ArrayVec;
+use cairnpack_core::metrics::Bounds;
+use cairnpack_core::polygon;
+use glam::{DVec2, DVec3};
+
+use super::polytope::{MAX_FACE_CORNERS, Polytope};
+use super::solid::Frame;
+
+/// The directions of the corners that stand for a cylinder's rim.
+pub static RIM: LazyLock<Vec<DVec2>> = LazyLock::new(|| polygon::circle(1.0, 12));
+
+/// Corners of a face, with room for those that clipping by another face adds.
+pub type Corners = ArrayVec<DVec3, { 2 * MAX_FACE_CORNERS + 4 }>;
+
+/// A convex core, to which a ball or a capsule adds its radius all round. Axes run along z.
+#[derive(Debug)]
+pub enum Convex {
+    Ball { radius: f64 },
+    Capsule { radius: f64, half_length: f64 },
+    Cylinder { radius: f64, half_height: f64 },
+    Polytope(Polytope),
+}
+
+impl Convex {
+    /// What is added all round the core.
+    pub fn padding(&self) -> f64 {
+        match *self {
+            Self::Ball { radius } | Self::Capsule { radius, .. } => radius,
+            _ => 0.0,
+        }
+    }
+
+    /// The point of the core that lies farthest along a direction.
+    #[inline]
+    pub fn support(&self, direction: DVec3) -> DVec3 {
+        match *self {
+            Self::Ball { .. } => DVec3::ZERO,
+            Self::Capsule { half_length, .. } => DVec3::Z * half_length.copysign(direction.z),
+            Self::Cylinder { radius, half_height } => (direction.truncate().normalize_or_zero()
+                * radius)
+                .extend(half_height.copysign(direction.z)),
+            Self::Polytope(ref polytope) => polytope.corners[polytope.farthest(direction)],
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let extremes = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        Bounds::of(extremes.map(|direction| self.support(direction))).padded(self.padding())
+    }
+
+    /// The greatest distance of any of its points from `centre`, or a little more.
+    pub fn reach_from(&self, centre: DVec3) -> f64 {
+        match self {
+            Self::Polytope(polytope) => {
+                polytope.corners.iter().map(|p| p.distance(centre)).fold(0.0, f64::max)
+            }
+            _ => {
+                self.support(DVec3::new(1.0, 0.0, 1.0)).length() + self.padding() + centre.length()
+            }
+        }
+    }
+}
+
+/// The part of a core that faces some way: a point, a line or a flat face.
+pub struct Feature {
+    pub corners: Corners,
+    /// The outward normal, if it is a face.
+    pub normal: Option<DVec3>,
+}
+
+/// A piece in the coordinates that a pair is compared in.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub convex: &'a Convex,
+    pub frame: &'a Frame,
+}
+
+impl Placed<'_> {
+    pub fn padding(&self) -> f64 {
+        self.convex.padding() * self.frame.scale
+    }
+
+    /// The radius of the round side, if it has one.
+    pub fn side_radius(&self) -> f64 {
+        match *self.convex {
+            Convex::Cylinder { radius, .. } => radius * self.frame.scale,
+            _ => self.padding(),
+        }
+    }
+
+    #[inline]
+    pub fn support(&self, direction: DVec3) -> DVec3 {
+        self.frame.point(self.convex.support(self.frame.local_direction(direction)))
+    }
+
+    /// What a plane coming from the unit `direction` would meet first, or nearly first.
+    pub fn feature(&self, direction: DVec3) -> Feature {
+        let local = self.frame.local_direction(direction);
+        let mut corners = Corners::new();
+        let mut normal = None;
+        match *self.convex {
+            Convex::Polytope(ref polytope) => {
+                let face = polytope.leading_face(local);
+                corners.extend(face.corners.iter().copied());
+                normal = Some(face.normal);
+            }
+            Convex::Cylinder { radius, half_height } if local.z.abs() > 0.7 => {
+                let side = local.z.signum();
+                let corner =
+                    |p: &DVec2| DVec3::new(p.x * radius, side * p.y * radius, side * half_height);
+                corners.extend(RIM.iter().map(corner));
+                normal = Some(DVec3::Z * side);
+            }
+            Convex::Ball { .. } => corners.push(DVec3::ZERO),
+            _ => corners.extend([-1.0, 1.0].map(|end| self.convex.support(local.with_z(end)))),
+        }
+        corners.iter_mut().for_each(|corner| *corner = self.frame.point(*corner));
+        Feature { corners, normal: normal.map(|normal| self.frame.rotation * normal) }
+    }
+}

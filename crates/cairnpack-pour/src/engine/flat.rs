@@ -1,0 +1,78 @@
+//! The 2D world. Rapier's x and y are our x and z, so its angles turn about our −y.
+
+use cairnpack_core::polygon;
+use glam::{DQuat, DVec3, Vec3Swizzles};
+use rapier2d::parry::shape::{Compound, CompoundFlags};
+use rapier2d::prelude::*;
+
+use super::Motion;
+use crate::contact::{Convex, Wall};
+use crate::part::Part;
+use crate::pile::Body;
+use crate::setup::Setup;
+
+super::rapier::rapier_world!();
+
+fn empty_world() -> PhysicsWorld {
+    PhysicsWorld::new()
+}
+
+fn wall_collider(wall: Wall) -> ColliderBuilder {
+    let (clearance, normal) = wall.clearance(DVec3::ZERO);
+    ColliderBuilder::new(SharedShape::halfspace(vector(normal)))
+        .translation(vector(-normal * clearance))
+}
+
+fn shape(part: &Part) -> SharedShape {
+    let flatten = |convex: &Convex| {
+        let Convex::Polytope(prism) = convex else {
+            return Some(SharedShape::ball(convex.padding() as f32));
+        };
+        let ring = polygon::convex_hull(prism.corners.iter().map(|p| p.xz().as_vec2().as_dvec2()));
+        let corners: Vec<Vector> = ring.iter().map(|p| p.as_vec2()).collect();
+        if corners.len() == 4 && corners.iter().all(|p| p.abs().abs_diff_eq(corners[0].abs(), 1e-7))
+        {
+            return Some(SharedShape::cuboid(corners[0].x.abs(), corners[0].y.abs()));
+        }
+        SharedShape::convex_polyline_unmodified(corners)
+    };
+    let mut pieces: Vec<_> = part.solid.pieces.iter().filter_map(|p| flatten(&p.convex)).collect();
+    if pieces.len() == 1 {
+        return pieces.remove(0);
+    }
+    let placed = pieces.into_iter().map(|piece| (Pose::IDENTITY, piece)).collect();
+    SharedShape::new(Compound::with_flags(placed, CompoundFlags::FIX_INTERNAL_EDGES, None))
+}
+
+fn mass(part: &Part) -> MassProperties {
+    MassProperties::new(
+        Vector::ZERO,
+        part.volume as f32,
+        (part.volume * part.inertia.y_axis.y) as f32,
+    )
+}
+
+fn vector(ours: DVec3) -> Vector {
+    ours.xz().as_vec2()
+}
+
+fn our_vector(theirs: Vector) -> DVec3 {
+    DVec3::new(theirs.x.into(), 0.0, theirs.y.into())
+}
+
+fn spin(ours: DVec3) -> f32 {
+    -ours.y as f32
+}
+
+fn our_spin(theirs: f32) -> DVec3 {
+    DVec3::NEG_Y * f64::from(theirs)
+}
+
+fn rotation(ours: DQuat) -> Rotation {
+    let x_axis = vector(ours * DVec3::X);
+    Rotation::from_cos_sin_unchecked(x_axis.x, x_axis.y)
+}
+
+fn our_rotation(theirs: Rotation) -> DQuat {
+    DQuat::from_rotation_y(-libm::atan2(theirs.sin().into(), theirs.cos().into()))
+}

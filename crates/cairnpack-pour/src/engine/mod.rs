@@ -1,0 +1,53 @@
+//! Rigid-body dynamics on Rapier, behind one interface for 2D and 3D.
+
+mod flat;
+mod rapier;
+mod spatial;
+mod tuning;
+
+use glam::DVec3;
+
+use crate::pile::Body;
+use crate::setup::Setup;
+pub use tuning::{GRAVITY, TICK, Tuning, knob};
+
+/// A body's velocity and its rate of turning.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    pub linear: DVec3,
+    pub angular: DVec3,
+}
+
+/// A world of bodies, known by the numbers that they were inserted under.
+pub trait Engine {
+    /// Adds a body: a moving one if it has a `motion`, else one that is fixed in place.
+    fn insert(&mut self, id: usize, body: &Body, motion: Option<Motion>);
+
+    fn remove(&mut self, id: usize);
+
+    /// Fixes a body in place, or lets it move again.
+    fn set_fixed(&mut self, id: usize, fixed: bool);
+
+    /// Slows a body at `rate` per second, as if in a thick fluid.
+    fn set_drag(&mut self, id: usize, rate: f64);
+
+    /// Moves time on by one [`TICK`].
+    fn advance(&mut self, tuning: &Tuning);
+
+    /// Copies a body's place and orientation out of the world.
+    fn read(&self, id: usize, body: &mut Body);
+
+    fn motion(&self, id: usize) -> Motion;
+
+    /// How deep a body is in any wall or fixed body.
+    fn depth_in_fixed(&self, id: usize) -> f64;
+}
+
+/// An empty container. Rapier's numbers have 32 bits, so it counts heights from `base`, which
+/// should be near the moving bodies.
+pub fn new<'a>(setup: &'a Setup, base: f64) -> Box<dyn Engine + 'a> {
+    match setup.dimension {
+        2 => Box::new(flat::World::new(setup, base)),
+        _ => Box::new(spatial::World::new(setup, base)),
+    }
+}

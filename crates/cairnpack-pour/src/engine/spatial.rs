@@ -1,0 +1,55 @@
+//! The 3D world, with our own contacts.
+
+use glam::{DQuat, DVec3};
+use rapier3d::dynamics::FrictionModel;
+use rapier3d::prelude::*;
+
+use super::Motion;
+use crate::contact::{Collidable, Dispatcher, Wall};
+use crate::part::Part;
+use crate::pile::Body;
+use crate::setup::Setup;
+
+super::rapier::rapier_world!();
+
+fn empty_world() -> PhysicsWorld {
+    let mut world = PhysicsWorld::new();
+    world.narrow_phase.set_query_dispatcher(Dispatcher);
+    // The default model packs cubes 0.02 looser than this one, Jolt and Bullet do.
+    world.integration_parameters.friction_model = FrictionModel::Coulomb;
+    world
+}
+
+fn wall_collider(wall: Wall) -> ColliderBuilder {
+    ColliderBuilder::new(SharedShape::new(Collidable::Wall(wall))).density(0.0)
+}
+
+fn shape(part: &Part) -> SharedShape {
+    SharedShape::new(Collidable::Body { solid: part.solid.clone(), scale: 1.0 })
+}
+
+fn mass(part: &Part) -> MassProperties {
+    // Per unit of mass first, since the tolerance for finding the axes is absolute.
+    let unit = MassProperties::with_inertia_matrix(Vector::ZERO, 1.0, part.inertia.as_mat3());
+    let mass = part.volume as f32;
+    let (inertia, axes) = (unit.principal_inertia() * mass, unit.principal_inertia_local_frame);
+    MassProperties::with_principal_inertia_frame(Vector::ZERO, mass, inertia, axes)
+}
+
+fn vector(ours: DVec3) -> Vector {
+    ours.as_vec3()
+}
+
+fn our_vector(theirs: Vector) -> DVec3 {
+    theirs.as_dvec3()
+}
+
+use {our_vector as our_spin, vector as spin};
+
+fn rotation(ours: DQuat) -> Rotation {
+    ours.as_quat()
+}
+
+fn our_rotation(theirs: Rotation) -> DQuat {
+    theirs.as_dquat().normalize()
+}

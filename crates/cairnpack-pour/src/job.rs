@@ -1,0 +1,84 @@
+//! Many runs, side by side.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use cairnpack_core::random::run_seed;
+use cairnpack_core::{Error, Layout, Monitor, Result};
+
+use crate::setup::Setup;
+use crate::{PourOptions, PourReport, Run, experiment};
+
+/// The steps in which a run's progress is counted.
+const RUN_STEPS: f64 = 1e6;
+
+/// Pours the shapes into the container `options.runs` times, and sums up.
+///
+/// If `monitor` stops the job, the report holds the runs that had finished.
+///
+/// # Errors
+/// If a setting is out of range, a shape is malformed or can't fit, or a run would hold more than
+/// 10 million bodies.
+pub fn pour(options: &PourOptions, monitor: &dyn Monitor) -> Result<PourReport> {
+    let dimension = options.validate()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build();
+    let pool =
+        pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))?;
+    let setup = pool.install(|| Setup::new(options, dimension))?;
+
+    let (next, done, stopped) = (AtomicUsize::new(0), AtomicU64::new(0), AtomicBool::new(false));
+    let finished = Mutex::new(Finished::default());
+    // Runs are taken in order, so that a stopped job keeps its first ones.
+    let outcomes = pool.broadcast(|_| -> Result<()> {
+        loop {
+            let index = next.fetch_add(1, Relaxed);
+            if index >= options.runs || stopped.load(Relaxed) {
+                return Ok(());
+            }
+            let mut counted = 0;
+            let mut progress = |fraction: f64| {
+                let more = ((fraction.min(1.0) * RUN_STEPS) as u64).saturating_sub(counted);
+                counted += more;
+                let steps = done.fetch_add(more, Relaxed) + more;
+                if monitor.report(steps as f64 / RUN_STEPS / options.runs as f64).is_break() {
+                    stopped.store(true, Relaxed);
+                }
+                if stopped.load(Relaxed) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            if let ControlFlow::Continue(outcome) =
+                experiment::run(&setup, run_seed(options.seed, index), &mut progress)
+            {
+                let (run, layout) = outcome?;
+                finished.lock().unwrap_or_else(|e| e.into_inner()).add(index, run, layout);
+                let _ = progress(1.0);
+            }
+        }
+    });
+    outcomes.into_iter().collect::<Result<()>>()?;
+
+    let Finished { mut runs, first } = finished.into_inner().unwrap_or_else(|e| e.into_inner());
+    runs.sort_by_key(|entry| entry.0);
+    let runs = runs.into_iter().map(|entry| entry.1).collect();
+    Ok(PourReport::new(&setup, runs, first.map(|entry| entry.1)))
+}
+
+/// Runs by their index, and the layout of the first alone, since layouts can be large.
+#[derive(Default)]
+struct Finished {
+    runs: Vec<(usize, Run)>,
+    first: Option<(usize, Layout)>,
+}
+
+impl Finished {
+    fn add(&mut self, index: usize, run: Run, layout: Layout) {
+        self.runs.push((index, run));
+        if self.first.as_ref().is_none_or(|first| index < first.0) {
+            self.first = Some((index, layout));
+        }
+    }
+}

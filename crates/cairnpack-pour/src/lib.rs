@@ -1,0 +1,27 @@
+//! The pouring experiment: throw bodies into a container, let them settle, close the lid, count.
+//!
+//! This crate is internal and may change in any version; depend on `cairnpack` instead.
+//!
+//! [`pour`] checks the options, prepares each shape as a `Part` and the container as a `Vessel`,
+//! and runs the `experiment` once per seed. Inside, the longest body is 1 long, z is up, the floor
+//! is at z = 0 with its middle on the z axis, and a 2D job stands in the plane y = 0.
+
+mod contact;
+mod decompose;
+mod engine;
+mod experiment;
+mod grid;
+mod hull;
+mod job;
+mod options;
+mod part;
+mod pile;
+mod report;
+mod setup;
+mod statistics;
+mod vessel;
+
+pub use job::pour;
+pub use options::{Method, PourOptions};
+pub use report::{Fits, Limit, PartReport, PourReport, Run};
+pub use statistics::Summary;

@@ -1,0 +1,138 @@
+//! A shape as the solver sees it: centred on its centre of mass, scaled, and in convex pieces.
+
+mod pieces;
+mod squaring;
+
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
+use std::sync::Arc;
+
+use cairnpack_core::mass::Moments;
+use cairnpack_core::metrics::{Bounds, Metrics};
+use cairnpack_core::{Error, Geometry, Result, Shape};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+
+use crate::PartReport;
+use crate::contact::{Convex, Frame, Placed, Solid};
+use pieces::{Accuracy, Pieces};
+
+/// The turn that stands the plane of a 2D layout up, so that its y is our z.
+pub const STANDING: DQuat = DQuat::from_xyzw(FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2);
+
+/// The share of the promised overlap by which a hull may fall short of a curved surface.
+const HULL_SHORTFALL: f64 = 0.1;
+/// How far convex pieces should stand off the true shape at most, in its lengths and its gauges.
+const PIECE_ERROR: [f64; 2] = [0.02, 0.04];
+/// Thinner bodies, in lengths of the longest, would pass through each other between two steps.
+const LEAST_THICKNESS: f64 = 5e-4;
+
+pub struct Part {
+    /// The centre of mass, in the user's coordinates of the shape.
+    pub centre: DVec3,
+    /// From the shape's own axes to ours.
+    pub turn: DQuat,
+    pub solid: Arc<Solid>,
+    /// The convex hull.
+    pub envelope: Convex,
+    /// How far the true shape may reach beyond the pieces and the envelope.
+    pub shortfall: f64,
+    /// The true volume, which is also the mass.
+    pub volume: f64,
+    /// Per unit of mass.
+    pub inertia: DMat3,
+    pub gauge: f64,
+    pub hull_volume: f64,
+    /// The area of the hull's shadow, averaged over orientations; in 2D, its width.
+    pub shadow: f64,
+    pub report: PartReport,
+    /// The least box along our axes that holds the true shape.
+    true_bounds: Bounds,
+}
+
+impl Part {
+    pub fn new(shape: &Shape, dimension: usize, unit: f64, overlap: f64) -> Result<Self> {
+        let own = Metrics::of(&shape.geometry, dimension);
+        let geometry = shape.geometry.scaled(1.0 / unit);
+        let (metrics, moments) =
+            (Metrics::of(&geometry, dimension), Moments::of(&geometry, dimension));
+        if metrics.thickness() < LEAST_THICKNESS {
+            return Err(Error::new(
+                format!(
+                    "it is thinner than 1/{} of the longest part's length",
+                    1.0 / LEAST_THICKNESS
+                ),
+                "check its sizes, or thicken it",
+            ));
+        }
+        let (squared, true_bounds) =
+            squaring::square(&geometry, &metrics, dimension, moments.centre);
+        let standing = if dimension == 2 { STANDING } else { DQuat::IDENTITY };
+        let turn = standing * squared;
+        let to_ours = DAffine3::from_quat(turn) * DAffine3::from_translation(-moments.centre);
+        let accuracy = Accuracy {
+            shortfall: HULL_SHORTFALL * overlap.clamp(1e-5, 0.01) * metrics.gauge(),
+            error: (PIECE_ERROR[0] * metrics.length()).min(PIECE_ERROR[1] * metrics.gauge()),
+        };
+        let pieces = Pieces::new(&geometry, dimension, &to_ours, accuracy).ok_or_else(|| {
+            Error::new("it could not be divided into convex pieces", "remove slivers from it")
+        })?;
+        let is_curved_mesh = matches!(geometry, Geometry::Mesh { .. } | Geometry::Polygon { .. });
+        let axes = DMat3::from_quat(turn);
+        Ok(Self {
+            centre: moments.centre * unit,
+            turn,
+            shortfall: if is_curved_mesh { accuracy.shortfall } else { 0.0 },
+            volume: metrics.volume,
+            inertia: axes * moments.inertia() * axes.transpose(),
+            gauge: metrics.gauge(),
+            hull_volume: pieces.hull.volume,
+            // Cauchy's formulas.
+            shadow: pieces.hull.surface / if dimension == 2 { std::f64::consts::PI } else { 4.0 },
+            report: PartReport {
+                name: shape.name.clone(),
+                size: own.bounds.size().to_array()[..dimension].to_vec(),
+                volume: own.volume,
+                gauge: own.gauge(),
+                pieces: pieces.convexes.len(),
+                error: pieces.error * unit,
+                added_volume: pieces
+                    .volume
+                    .map_or(0.0, |volume| (volume / metrics.volume - 1.0).max(0.0)),
+            },
+            solid: Arc::new(Solid::new(pieces.convexes)),
+            envelope: pieces.envelope,
+            true_bounds: true_bounds.mapped(&DAffine3::from_quat(standing)),
+        })
+    }
+
+    /// The least box that holds the envelope when it is turned.
+    pub fn bounds(&self, rotation: DQuat) -> Bounds {
+        let frame = Frame::new(DVec3::ZERO, rotation, 1.0);
+        let body = Placed { convex: &self.envelope, frame: &frame };
+        let extremes = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        Bounds::of(extremes.map(|direction| body.support(direction))).padded(body.padding())
+    }
+
+    /// The least box that holds the true shape after one of the [`right_angle_turns`].
+    pub fn tight_bounds(&self, rotation: DQuat) -> Bounds {
+        self.true_bounds.mapped(&DAffine3::from_quat(rotation))
+    }
+
+    /// How far the surface strays from where it was when the body turns. Turning about an axis of
+    /// symmetry doesn't count.
+    pub fn stray(&self, from: DQuat, to: DQuat) -> f64 {
+        match self.solid.pieces[..] {
+            [ref only] if matches!(only.convex, Convex::Ball { .. }) => 0.0,
+            [ref only] if !matches!(only.convex, Convex::Polytope(_)) => {
+                (from * DVec3::Z).distance(to * DVec3::Z) * self.solid.reach
+            }
+            _ => 2.0 * (from.inverse() * to).xyz().length() * self.solid.reach,
+        }
+    }
+}
+
+/// A turn for each way of laying a box's sides along the axes.
+pub fn right_angle_turns(dimension: usize) -> Vec<DQuat> {
+    let [x, y, z] = DVec3::AXES.map(|axis| DQuat::from_axis_angle(axis, FRAC_PI_2));
+    let none = DQuat::IDENTITY;
+    if dimension == 2 { vec![none, y] } else { vec![none, x, y, z, z * x, z * y] }
+}

@@ -1,0 +1,63 @@
+//! Where a body that falls straight down first meets the pile.
+
+use std::collections::HashMap;
+
+use glam::{DVec3, IVec2};
+
+use super::{Body, Pile};
+use crate::contact::Frame;
+use crate::vessel::Fit;
+
+/// Bodies by the square of floor that their centres are over.
+pub struct Columns {
+    /// Wide enough that only bodies of neighbouring columns can touch.
+    side: f64,
+    members: HashMap<IVec2, Vec<usize>>,
+}
+
+impl Columns {
+    pub fn new(pile: &Pile) -> Self {
+        let reach = pile.setup.parts.iter().map(|part| part.solid.reach).fold(0.0, f64::max);
+        let mut columns = Self { side: 2.0 * reach + 0.1, members: HashMap::new() };
+        pile.present.iter().for_each(|&id| columns.add(id, &pile.bodies[id]));
+        columns
+    }
+
+    fn cell(&self, position: DVec3) -> IVec2 {
+        (position.truncate() / self.side).floor().as_ivec2()
+    }
+
+    pub fn add(&mut self, id: usize, body: &Body) {
+        self.members.entry(self.cell(body.position)).or_default().push(id);
+    }
+
+    /// The height of the centre at which a part entering as `fit` first touches one of the bodies
+    /// that `counts`; or `floor`, if that is higher.
+    pub fn landing(
+        &self,
+        pile: &Pile,
+        part: usize,
+        fit: Fit,
+        floor: f64,
+        counts: impl Fn(&Body) -> bool,
+    ) -> f64 {
+        let parts = &pile.setup.parts;
+        let (solid, gap) = (&parts[part].solid, 0.01 * parts[part].gauge);
+        let frame = Frame::new(fit.spot.extend(0.0), fit.rotation, 1.0);
+        let around = (0..9).map(|i| self.cell(frame.position) + IVec2::new(i % 3, i / 3) - 1);
+        let near = around.filter_map(|cell| self.members.get(&cell)).flatten();
+        // Each with the height at which the two bounding balls would touch.
+        let mut in_the_way: Vec<(f64, &Body)> = (near.map(|&id| &pile.bodies[id]))
+            .filter_map(|body| {
+                let reach = solid.reach + parts[body.part].solid.reach + gap;
+                let room = reach * reach - body.position.truncate().distance_squared(fit.spot);
+                (room > 0.0 && counts(body)).then(|| (body.position.z + room.sqrt(), body))
+            })
+            .collect();
+        in_the_way.sort_by(|a, b| b.0.total_cmp(&a.0));
+        in_the_way.into_iter().fold(floor, |highest, (at_most, body)| match at_most > highest {
+            true => solid.landing(&frame, (&parts[body.part].solid, &body.frame()), gap, highest),
+            false => highest,
+        })
+    }
+}

@@ -1,0 +1,180 @@
+//! The bodies in the container, and which of them the engine has to move.
+
+mod burial;
+mod columns;
+mod feed;
+
+use std::ops::ControlFlow;
+
+use glam::{DQuat, DVec3};
+
+use crate::contact::Frame;
+use crate::engine::{self, Engine, Motion, TICK, Tuning};
+use crate::setup::Setup;
+pub use feed::Feed;
+
+/// Reports the fraction of a run that is done, and says whether to go on.
+pub type Progress<'a> = dyn FnMut(f64) -> ControlFlow<()> + 'a;
+
+/// A pile is at rest when no point of it strays this far in [`REST_TICKS`].
+const REST_DISTANCE: f64 = 0.002;
+const REST_TICKS: usize = 5;
+/// A pile that still moves after this many seconds is given up on.
+const MAX_SETTLING: f64 = 40.0;
+/// Round bodies would roll for ever, so settling adds a drag that grows by this much per second².
+/// It can't hold a body that would otherwise fall.
+const DRAG_GROWTH: f64 = 3.0;
+const MAX_DRAG: f64 = 12.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum State {
+    Live,
+    /// Fixed in the engine, for the live bodies to rest on.
+    Frozen,
+    /// So deep that no live body can reach it, and out of the engine.
+    Buried,
+    Removed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub part: usize,
+    /// Of the centre of mass.
+    pub position: DVec3,
+    pub rotation: DQuat,
+    state: State,
+    /// The tick in which it entered.
+    born: usize,
+    /// For how many ticks it has been slow.
+    slow: usize,
+}
+
+impl Body {
+    fn frame(&self) -> Frame {
+        Frame::new(self.position, self.rotation, 1.0)
+    }
+}
+
+pub struct Pile<'a> {
+    setup: &'a Setup<'a>,
+    engine: Box<dyn Engine + 'a>,
+    /// The height that the engine counts from.
+    base: f64,
+    /// How many times stiffer than at first the contacts are.
+    boost: f64,
+    ticks: usize,
+    bodies: Vec<Body>,
+    /// The bodies that are live or frozen.
+    present: Vec<usize>,
+    /// No buried body's centre is higher than this.
+    buried_below: f64,
+}
+
+impl<'a> Pile<'a> {
+    pub fn new(setup: &'a Setup) -> Self {
+        Self {
+            setup,
+            engine: engine::new(setup, 0.0),
+            base: 0.0,
+            boost: 1.0,
+            ticks: 0,
+            bodies: Vec::new(),
+            present: Vec::new(),
+            buried_below: f64::MIN,
+        }
+    }
+
+    /// The bodies in the container, with their numbers.
+    pub fn bodies(&self) -> impl Iterator<Item = (usize, &Body)> + Clone {
+        self.bodies.iter().enumerate().filter(|(_, body)| body.state != State::Removed)
+    }
+
+    fn live(&self) -> Vec<usize> {
+        self.present.iter().copied().filter(|&id| self.bodies[id].state == State::Live).collect()
+    }
+
+    fn add(&mut self, part: usize, position: DVec3, rotation: DQuat, speed: f64) -> usize {
+        let body = Body { part, position, rotation, state: State::Live, born: self.ticks, slow: 0 };
+        let id = self.bodies.len();
+        let motion = Motion { linear: DVec3::NEG_Z * speed, angular: DVec3::ZERO };
+        self.engine.insert(id, &body, Some(motion));
+        self.bodies.push(body);
+        self.present.push(id);
+        id
+    }
+
+    /// Takes bodies out, and lets whatever they may have held move again.
+    pub fn remove(&mut self, ids: &[usize]) {
+        let lowest = ids.iter().map(|&id| self.bodies[id].position.z).fold(f64::MAX, f64::min);
+        self.thaw(|body| body.position.z > lowest - 1.0);
+        for &id in ids {
+            self.engine.remove(id);
+            self.bodies[id].state = State::Removed;
+        }
+        self.present.retain(|&id| self.bodies[id].state != State::Removed);
+    }
+
+    /// The height of a body's highest point, which the true shape's may exceed by a hair.
+    pub fn top_of(&self, body: &Body) -> f64 {
+        body.position.z + self.setup.parts[body.part].bounds(body.rotation).high.z
+    }
+
+    /// Makes the contacts stiffer from now on.
+    pub fn stiffen(&mut self) {
+        self.boost *= 1.5;
+    }
+
+    fn tick(&mut self, tuning: &Tuning) {
+        self.engine.advance(tuning);
+        self.ticks += 1;
+        for id in self.live() {
+            let body = &mut self.bodies[id];
+            let before = body.clone();
+            self.engine.read(id, body);
+            let slow = moved(self.setup, &before, body) < burial::SLOW * TICK;
+            body.slow = if slow { body.slow + 1 } else { 0 };
+        }
+    }
+
+    /// Runs until nothing moves, and says whether that happened. A `rough` rest is enough for a
+    /// pile that is about to be disturbed again.
+    pub fn settle(&mut self, rough: bool, progress: &mut Progress) -> ControlFlow<(), bool> {
+        let tuning = Tuning::new(self.setup, self.boost);
+        let (tuning, limit) =
+            if rough { (tuning, 10.0 * REST_DISTANCE) } else { (tuning.exact(), REST_DISTANCE) };
+        let live = self.live();
+        let mut at_rest = false;
+        let mut seconds = 0.0;
+        while !at_rest && seconds < MAX_SETTLING {
+            let before: Vec<Body> = live.iter().map(|&id| self.bodies[id].clone()).collect();
+            live.iter()
+                .for_each(|&id| self.engine.set_drag(id, (DRAG_GROWTH * seconds).min(MAX_DRAG)));
+            for _ in 0..REST_TICKS {
+                self.tick(&tuning);
+                self.unbury_below_live();
+                progress(0.0)?;
+            }
+            seconds += REST_TICKS as f64 * TICK;
+            let still = |(&id, before): (&usize, &Body)| {
+                moved(self.setup, before, &self.bodies[id]) < limit
+            };
+            at_rest = live.iter().zip(&before).all(still);
+        }
+        if std::env::var("DBG").is_ok() {
+            eprintln!(
+                "settle rough={rough} {seconds}s live {} of {} tick {} {tuning:?}",
+                live.len(),
+                self.bodies.len(),
+                self.ticks
+            );
+        }
+        live.iter().for_each(|&id| self.engine.set_drag(id, 0.0));
+        ControlFlow::Continue(at_rest)
+    }
+}
+
+/// How far any point of a body's surface has strayed, at most.
+fn moved(setup: &Setup, before: &Body, after: &Body) -> f64 {
+    before.position.distance(after.position)
+        + setup.parts[after.part].stray(before.rotation, after.rotation)
+}

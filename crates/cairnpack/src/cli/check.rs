@@ -1,0 +1,53 @@
+//! `cairnpack check`.
+
+use std::path::PathBuf;
+
+use cairnpack::{CheckOptions, CheckReport, Result};
+
+use crate::Outcome;
+use crate::figures::{counted, rounded, row};
+use crate::output::Output;
+
+const PROBLEMS_SHOWN: usize = 10;
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Arguments {
+    /// The layout file
+    layout: PathBuf,
+    /// The greatest valid overlap or protrusion, as a fraction of the smaller body's gauge
+    #[arg(long, value_name = "FRACTION", default_value_t = CheckOptions::default().tolerance)]
+    tolerance: f64,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let Arguments { layout, tolerance, output } = arguments;
+    output.prepare(&[layout])?;
+    let layout = cairnpack::read_layout(layout)?;
+    let mut options = CheckOptions::default();
+    options.tolerance = *tolerance;
+    let report = cairnpack::check(&layout, &options)?;
+    output.print(&report, || summary(&report, *tolerance))?;
+    output.save(&layout)?;
+    Ok(if report.valid { Outcome::Yes } else { Outcome::No })
+}
+
+fn summary(report: &CheckReport, tolerance: f64) -> String {
+    let verdict = if report.valid { "valid" } else { "invalid" };
+    let mut text =
+        row(verdict, format!("{} above {tolerance}", counted(report.problems.len(), "problem")));
+    text += &row("count", report.count);
+    text.extend(report.density.map(|density| row("density", format!("{density:.4}"))));
+    text += &row("overlap", rounded(report.overlap, 3));
+    text += &row("protrusion", rounded(report.protrusion, 3));
+    text.extend(report.problems.iter().take(PROBLEMS_SHOWN).map(|problem| row("problem", problem)));
+    if report.problems.len() > PROBLEMS_SHOWN {
+        text += &row(
+            "",
+            format!("and {} more; --json lists them all", report.problems.len() - PROBLEMS_SHOWN),
+        );
+    }
+    text
+}

@@ -1,0 +1,28 @@
+//! Numbers for people to read.
+
+use cairnpack::Unit;
+
+/// A number to `digits` significant digits, without trailing zeros.
+pub fn rounded(value: f64, digits: usize) -> String {
+    let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    match rounded.abs() {
+        0.0 | 1e-5..1e10 => rounded.to_string(),
+        _ => format!("{rounded:e}"),
+    }
+}
+
+/// Lengths such as `60 x 30 x 20 mm`.
+pub fn lengths(values: &[f64], unit: Option<Unit>) -> String {
+    let numbers: Vec<String> = values.iter().map(|&value| rounded(value, 4)).collect();
+    numbers.join(" x ") + &unit.map(|unit| format!(" {unit}")).unwrap_or_default()
+}
+
+/// `1 run` or `10 runs`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A line of a summary, with the values in a column.
+pub fn row(label: &str, value: impl std::fmt::Display) -> String {
+    format!("{label:<14}{value}\n")
+}

@@ -1,0 +1,83 @@
+//! The `cairnpack` command: flags in, a call to the library, a summary out.
+
+mod check;
+mod figures;
+mod mass;
+mod output;
+mod pour;
+mod pour_summary;
+mod watch;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use cairnpack::Result;
+use clap::{Parser, Subcommand};
+use output::Output;
+
+/// Put things in a space.
+#[derive(Parser)]
+#[command(
+    name = "cairnpack",
+    version,
+    after_help = "Exit status: 0 done or yes; 1 the answer is no; 2 bad input; 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Throw objects into a container: how many fit with the lid closed?
+    Pour(Box<pour::Arguments>),
+    /// Verify that no bodies of a layout overlap or stick out
+    Check(check::Arguments),
+    /// Draw a layout, as PNG or SVG
+    Export(ExportArguments),
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("target").args(["output", "picture"]).required(true).multiple(true))]
+struct ExportArguments {
+    /// The layout file
+    layout: PathBuf,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// How a command ended, if its input was sound.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Yes = 0,
+    No = 1,
+    Interrupted = 130,
+}
+
+const BAD_INPUT: u8 = 2;
+
+fn export(arguments: &ExportArguments) -> Result<Outcome> {
+    let ExportArguments { layout, output } = arguments;
+    output.prepare(&[layout])?;
+    let layout = cairnpack::read_layout(layout)?;
+    output.save(&layout)?;
+    let count = layout.placements.len();
+    output
+        .print(&serde_json::json!({ "count": count }), || format!("exported {count} bodies\n"))?;
+    Ok(Outcome::Yes)
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Pour(arguments) => pour::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Export(arguments) => export(&arguments),
+    };
+    ExitCode::from(outcome.map_or_else(
+        |error| {
+            output::tell(&format!("error: {error}"));
+            BAD_INPUT
+        },
+        |outcome| outcome as u8,
+    ))
+}

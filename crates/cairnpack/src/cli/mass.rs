@@ -1,0 +1,50 @@
+//! Masses on the command line, such as `12g` or `15kg`.
+
+use std::str::FromStr;
+
+use cairnpack::{Error, Result};
+use cairnpack_core::words::split_quantity;
+
+/// Each unit, in grams.
+const UNITS: [(&str, f64); 6] =
+    [("mg", 1e-3), ("g", 1.0), ("kg", 1e3), ("t", 1e6), ("oz", 28.349_523_125), ("lb", 453.592_37)];
+
+#[derive(Clone, Copy)]
+pub struct Mass {
+    pub value: f64,
+    unit: Option<(&'static str, f64)>,
+}
+
+impl FromStr for Mass {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (value, suffix) = split_quantity(text)?;
+        let unit = UNITS.into_iter().find(|(name, _)| suffix.eq_ignore_ascii_case(name));
+        if unit.is_none() && !suffix.is_empty() {
+            return Err(Error::new(
+                format!("`{suffix}` is not a unit of mass"),
+                "use mg, g, kg, t, oz or lb",
+            ));
+        }
+        Ok(Self { value, unit })
+    }
+}
+
+impl Mass {
+    pub fn unit_name(self) -> Option<&'static str> {
+        self.unit.map(|(name, _)| name)
+    }
+
+    /// This mass as a number of `other`'s unit.
+    pub fn in_unit_of(self, other: Self) -> Result<f64> {
+        match (self.unit, other.unit) {
+            (Some((_, own)), Some((_, theirs))) => Ok(self.value * own / theirs),
+            (None, None) => Ok(self.value),
+            _ => Err(Error::new(
+                "only one of --part-mass and --max-mass has a unit",
+                "give both a unit, like 12g and 15kg, or neither",
+            )),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Put things in a space.
+//!
+//! [`pour`] throws objects of any shape into a container and tells how many fit with the lid
+//! closed. Its pile is a [`Layout`], which [`check`] verifies and [`export`] saves or draws.
+//!
+//! ```
+//! # #[cfg(all(feature = "pour", feature = "io"))] {
+//! use cairnpack::{CheckOptions, PourInputs, Unwatched};
+//!
+//! let mut options = PourInputs::read(&["cube:16mm"], "box:60x60x50mm", None)?.options;
+//! options.runs = 5;
+//! let report = cairnpack::pour(&options, &Unwatched)?;
+//! assert!(report.safe_count < report.grid_count);
+//!
+//! let pile = report.layout.expect("a job that isn't stopped has a first run");
+//! assert!(cairnpack::check(&pile, &CheckOptions::default())?.valid);
+//! # }
+//! # Ok::<(), cairnpack::Error>(())
+//! ```
+//!
+//! | Cargo feature | Adds |
+//! |---|---|
+//! | `pour` | the pouring experiment |
+//! | `io` | reading parts and layouts, writing layouts and pictures |
+//! | `cli` (default) | both, and the `cairnpack` command |
+
+#[cfg(all(feature = "pour", feature = "io"))]
+mod inputs;
+
+pub use cairnpack_core::queries::{CheckOptions, CheckReport, Problem, ProblemKind, check};
+pub use cairnpack_core::{
+    Error, Geometry, Layout, Monitor, Placement, Provenance, Result, Rotation, Shape, Unit,
+    Unwatched,
+};
+#[cfg(feature = "io")]
+pub use cairnpack_io::{check_output, export, read_layout};
+#[cfg(feature = "pour")]
+pub use cairnpack_pour::{
+    Fits, Limit, Method, PartReport, PourOptions, PourReport, Run, Summary, pour,
+};
+#[cfg(all(feature = "pour", feature = "io"))]
+pub use inputs::PourInputs;
