@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use cairnpack_core::queries::{CheckOptions, Problem, check, densities};
 use cairnpack_core::{Layout, Result};
+use glam::DVec3;
 
 use crate::Run;
 use crate::pile::{Body, Feed, Pile, Progress};
@@ -53,14 +54,6 @@ pub fn run(
             Ok(report) => report,
             Err(error) => return ControlFlow::Continue(Err(error.at("the poured pile"))),
         };
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "check {} {} {:?}",
-                report.overlap,
-                report.protrusion,
-                report.problems.iter().map(|p| (p.depth * 1e4).round() / 1e4).collect::<Vec<_>>()
-            );
-        }
         if report.valid || repairs == MAX_REPAIRS {
             let found = densities(&layout);
             let run = Run {
@@ -107,9 +100,7 @@ fn repair(
     progress: &mut Progress,
 ) -> ControlFlow<()> {
     let bodies: Vec<(usize, &Body)> = pile.bodies().collect();
-    let mut heights: Vec<f64> =
-        problems.iter().flat_map(|p| &p.bodies).map(|&i| bodies[i].1.position.z).collect();
-    heights.sort_by(f64::total_cmp);
+    let spots: Vec<DVec3> = problems.iter().map(|p| bodies[p.bodies[0]].1.position).collect();
     let tangled = problems.iter().filter(|problem| problem.depth > TANGLED && round > 0);
     let mut later: Vec<usize> =
         tangled.filter_map(|problem| problem.bodies.iter().max().copied()).collect();
@@ -118,11 +109,8 @@ fn repair(
     let (ids, parts): (Vec<usize>, Vec<usize>) =
         later.iter().map(|&i| (bodies[i].0, bodies[i].1.part)).unzip();
 
-    let reach = 1.5 * f64::from(1 << round);
-    pile.thaw(|body| {
-        let next = heights.partition_point(|&height| height < body.position.z - reach);
-        heights.get(next).is_some_and(|&height| height < body.position.z + reach)
-    });
+    let reach = 2.0 * f64::from(1 << round);
+    pile.thaw(|body| spots.iter().any(|spot| spot.distance(body.position) < reach));
     pile.stiffen();
     if !ids.is_empty() {
         pile.remove(&ids);

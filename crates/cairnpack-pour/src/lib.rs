@@ -16,6 +16,7 @@ mod job;
 mod options;
 mod part;
 mod pile;
+mod protocol;
 mod report;
 mod setup;
 mod statistics;

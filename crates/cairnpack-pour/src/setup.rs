@@ -8,6 +8,7 @@ use crate::PourOptions;
 use crate::options::MAX_BODIES;
 use crate::part::{Part, STANDING};
 use crate::pile::Body;
+use crate::protocol::Protocol;
 use crate::vessel::{Fit, Vessel};
 
 /// About the share of a container that the hulls of poured bodies fill, by dimension.
@@ -24,6 +25,7 @@ pub struct Setup<'a> {
     /// For each part, a way that it fits.
     pub fits: Vec<Fit>,
     pub vessel: Vessel,
+    pub protocol: Protocol,
 }
 
 impl<'a> Setup<'a> {
@@ -40,7 +42,15 @@ impl<'a> Setup<'a> {
             );
             parts.push(part);
         }
-        let setup = Self { options, dimension, unit, parts, fits, vessel };
+        let setup = Self {
+            options,
+            dimension,
+            unit,
+            parts,
+            fits,
+            vessel,
+            protocol: Protocol::of(dimension),
+        };
         if setup.expected_count() > MAX_BODIES as f64 {
             return Err(Error::new(
                 format!(

@@ -186,20 +186,26 @@ impl Vessel {
                         .rotation
                 }
             };
-            let (bounds, half) = (part.bounds(rotation), self.half_sides());
-            let (low, high) = (-half - bounds.low.xy(), half - bounds.high.xy());
-            if (0..self.dimension - 1).any(|axis| low[axis] > high[axis]) {
-                continue;
-            }
-            for _ in 0..SPOT_TRIES {
-                let mut spot = DVec2::ZERO;
-                (0..self.dimension - 1)
-                    .for_each(|axis| spot[axis] = random.between(low[axis], high[axis]));
-                if self.overhang(part, Fit { rotation, spot }) <= SNUG {
-                    return Fit { rotation, spot };
-                }
+            if let Some(fit) = self.place(part, rotation, random) {
+                return fit;
             }
         }
         known
+    }
+
+    /// A uniformly random place between the walls for a body that is turned so, if one is found.
+    pub fn place(&self, part: &Part, rotation: DQuat, random: &mut Random) -> Option<Fit> {
+        let (bounds, half) = (part.bounds(rotation), self.half_sides());
+        let (low, high) = (-half - bounds.low.xy(), half - bounds.high.xy());
+        let axes = 0..self.dimension - 1;
+        if axes.clone().any(|axis| low[axis] > high[axis]) {
+            return None;
+        }
+        let mut anywhere = || {
+            let mut spot = DVec2::ZERO;
+            axes.clone().for_each(|axis| spot[axis] = random.between(low[axis], high[axis]));
+            Fit { rotation, spot }
+        };
+        (0..SPOT_TRIES).map(|_| anywhere()).find(|&fit| self.overhang(part, fit) <= SNUG)
     }
 }

@@ -10,21 +10,20 @@ use super::scene::{BACKGROUND, CONTAINER, INK, Scene};
 pub const OVERSAMPLING: usize = 2;
 /// Towards the light, in screen coordinates: up, to the left and in front.
 const LIGHT: Vec3 = Vec3::new(-0.36, -0.70, 0.62);
-const HOLLOW_PROBES: usize = 24;
+/// Looks around each sample for what hides the sky from it.
+const HOLLOW_PROBES: usize = 8;
 /// Bodies that span fewer samples than this would be lost in their outlines.
 const LEAST_OUTLINED: f32 = 16.0;
 
 pub fn shade(raster: &Raster, scene: &Scene, body_size: f32) -> Image {
-    // A sunflower spiral covers a disc evenly.
     let radius = (0.45 * body_size).clamp(6.0, 110.0);
+    // A sunflower spiral covers a disc evenly.
+    let count = OVERSAMPLING * OVERSAMPLING * HOLLOW_PROBES;
     let probe = |i: usize| {
-        Vec2::from_angle(2.399_963 * i as f32)
-            * radius
-            * ((i as f32 + 0.5) / HOLLOW_PROBES as f32).sqrt()
+        let distance = radius * ((i as f32 + 0.5) / count as f32).sqrt();
+        (Vec2::from_angle(2.399_963 * i as f32) * distance).round()
     };
-    let probes: Vec<Vec2> = (0..OVERSAMPLING * OVERSAMPLING * HOLLOW_PROBES)
-        .map(|i| probe(i) / OVERSAMPLING as f32)
-        .collect();
+    let probes: Vec<Vec2> = (0..count).map(probe).collect();
     let colour = |x: usize, y: usize, turn: usize| {
         let (x, y) = (x as isize, y as isize);
         let sample = raster.at(x, y);
@@ -65,7 +64,6 @@ pub fn shade(raster: &Raster, scene: &Scene, body_size: f32) -> Image {
 
 /// How much of the sky is hidden from a pixel by what is seen `by` away from it, from 0 to 1.
 fn blocked(raster: &Raster, (x, y): (isize, isize), normal: Vec3, by: Vec2, radius: f32) -> f32 {
-    let by = by.round();
     let other = raster.at(x + by.x as isize, y + by.y as isize);
     if !matches!(other.seen, Seen::Body(_)) {
         return 0.0;

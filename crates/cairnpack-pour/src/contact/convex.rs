@@ -22,6 +22,7 @@ pub enum Convex {
     Ball { radius: f64 },
     Capsule { radius: f64, half_length: f64 },
     Cylinder { radius: f64, half_height: f64 },
+    Cuboid { half: DVec3 },
     Polytope(Polytope),
 }
 
@@ -43,6 +44,7 @@ impl Convex {
             Self::Cylinder { radius, half_height } => (direction.truncate().normalize_or_zero()
                 * radius)
                 .extend(half_height.copysign(direction.z)),
+            Self::Cuboid { half } => half.copysign(direction),
             Self::Polytope(ref polytope) => polytope.corners[polytope.farthest(direction)],
         }
     }
@@ -58,14 +60,13 @@ impl Convex {
             Self::Polytope(polytope) => {
                 polytope.corners.iter().map(|p| p.distance(centre)).fold(0.0, f64::max)
             }
-            _ => {
-                self.support(DVec3::new(1.0, 0.0, 1.0)).length() + self.padding() + centre.length()
-            }
+            _ => self.support(DVec3::ONE).length() + self.padding() + centre.length(),
         }
     }
 }
 
 /// The part of a core that faces some way: a point, a line or a flat face.
+#[derive(Default)]
 pub struct Feature {
     pub corners: Corners,
     /// The outward normal, if it is a face.
@@ -97,28 +98,40 @@ impl Placed<'_> {
         self.frame.point(self.convex.support(self.frame.local_direction(direction)))
     }
 
-    /// What a plane coming from the unit `direction` would meet first, or nearly first.
-    pub fn feature(&self, direction: DVec3) -> Feature {
+    /// Fills an empty `feature` with what a plane coming from the unit `direction` would meet
+    /// first, or nearly first. It is too large to return cheaply.
+    pub fn find_feature(&self, direction: DVec3, feature: &mut Feature) {
         let local = self.frame.local_direction(direction);
-        let mut corners = Corners::new();
-        let mut normal = None;
-        match *self.convex {
+        let mut add = |corner: DVec3| feature.corners.push(self.frame.point(corner));
+        let normal = match *self.convex {
             Convex::Polytope(ref polytope) => {
                 let face = polytope.leading_face(local);
-                corners.extend(face.corners.iter().copied());
-                normal = Some(face.normal);
+                face.corners.iter().copied().for_each(add);
+                Some(face.normal)
+            }
+            Convex::Cuboid { half } => {
+                let axis = local.abs().max_position();
+                let [normal, u, v] = [0, 1, 2].map(|i| DVec3::AXES[(axis + i) % 3]);
+                let side = local[axis].signum();
+                let (normal, v) = (normal * side, v * side);
+                [u + v, v - u, -u - v, u - v].into_iter().for_each(|to| add((normal + to) * half));
+                Some(normal)
             }
             Convex::Cylinder { radius, half_height } if local.z.abs() > 0.7 => {
                 let side = local.z.signum();
-                let corner =
-                    |p: &DVec2| DVec3::new(p.x * radius, side * p.y * radius, side * half_height);
-                corners.extend(RIM.iter().map(corner));
-                normal = Some(DVec3::Z * side);
+                let scale = DVec3::new(radius, side * radius, side * half_height);
+                RIM.iter().for_each(|p| add(p.extend(1.0) * scale));
+                Some(DVec3::Z * side)
             }
-            Convex::Ball { .. } => corners.push(DVec3::ZERO),
-            _ => corners.extend([-1.0, 1.0].map(|end| self.convex.support(local.with_z(end)))),
-        }
-        corners.iter_mut().for_each(|corner| *corner = self.frame.point(*corner));
-        Feature { corners, normal: normal.map(|normal| self.frame.rotation * normal) }
+            Convex::Ball { .. } => {
+                add(DVec3::ZERO);
+                None
+            }
+            _ => {
+                [-1.0, 1.0].into_iter().for_each(|end| add(self.convex.support(local.with_z(end))));
+                None
+            }
+        };
+        feature.normal = normal.map(|normal| self.frame.rotation * normal);
     }
 }

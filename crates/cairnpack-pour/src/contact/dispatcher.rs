@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cairnpack_core::metrics::Bounds;
 use glam::{DQuat, DVec3};
-use rapier3d::geometry::{Contact, ContactData, ContactManifold, ContactManifoldData};
+use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 use rapier3d::math::{Pose, Vector};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingSphere};
 use rapier3d::parry::mass_properties::MassProperties;
@@ -13,11 +13,14 @@ use rapier3d::parry::query::{
     self, ContactManifoldsWorkspace, PersistentQueryDispatcher, PointProjection, PointQuery,
     QueryDispatcher, Ray, RayCast, RayIntersection, Unsupported,
 };
-use rapier3d::parry::shape::{FeatureId, PackedFeatureId, Shape, ShapeType, TypedShape};
+use rapier3d::parry::shape::{FeatureId, Shape, ShapeType, TypedShape};
 
 use super::convex::{Convex, Placed};
+use super::cuboids;
 use super::distance::separation;
+use super::manifolds::Pair;
 use super::patch::Patch;
+use super::pruning::prune;
 use super::solid::{Frame, Solid};
 use super::wall::Wall;
 
@@ -31,7 +34,7 @@ pub enum Collidable {
     Wall(Wall),
 }
 
-/// Which piece of each body a patch joins; for a wall, which piece and which of its patches.
+/// A piece of each body.
 type Key = (u32, u32);
 
 /// The last normal of each pair of pieces that was near, in order.
@@ -48,73 +51,14 @@ impl WorkspaceData for LastNormals {
     }
 }
 
-/// A pair of colliders, seen from the one that is measured first: the wall, if there is one.
-struct Pair {
-    second: Frame,
-    /// Whether that is Rapier's second.
-    swapped: bool,
-}
-
-impl Pair {
-    /// Replaces a manifold's points. Each new one starts from the impulse of the nearest old one.
-    fn store(&self, patch: &Patch, manifold: &mut ContactManifold) {
-        let mut old: arrayvec::ArrayVec<Contact, 4> = manifold.points.drain(..).collect();
-        let in_second = |point: DVec3| self.second.local_direction(point - self.second.position);
-        let ordered = |first: DVec3, second: DVec3| {
-            let (first, second) = (first.as_vec3(), second.as_vec3());
-            if self.swapped { (second, first) } else { (first, second) }
-        };
-        (manifold.local_n1, manifold.local_n2) =
-            ordered(patch.normal, self.second.local_direction(-patch.normal));
-        manifold.points.extend(patch.touches.iter().map(|touch| {
-            let (p1, p2) = ordered(touch.point, in_second(touch.point + patch.normal * touch.gap));
-            Contact::new(
-                p1,
-                p2,
-                PackedFeatureId::UNKNOWN,
-                PackedFeatureId::UNKNOWN,
-                touch.gap as f32,
-            )
-        }));
-        old.retain(|contact| contact.data.impulse != 0.0);
-        let mut taken = [false; 4];
-        for contact in old {
-            let free = manifold.points.iter().enumerate().filter(|&(i, _)| !taken[i]);
-            let distances =
-                free.map(|(i, new)| (new.local_p1.distance_squared(contact.local_p1), i));
-            if let Some((_, i)) = distances.min_by(|a, b| a.0.total_cmp(&b.0)) {
-                (manifold.points[i].data, taken[i]) = (contact.data, true);
-            }
-        }
-    }
-
-    /// Stores the one patch that two convex things can have. Rapier needs its manifold to stay.
-    fn store_only(&self, patch: Option<Patch>, manifolds: &mut Vec<ContactManifold>) {
-        manifolds.resize_with(1, ContactManifold::new);
-        match patch {
-            Some(patch) => self.store(&patch, &mut manifolds[0]),
-            None => manifolds[0].clear(),
-        }
-    }
-
-    /// Stores any number of patches. Rapier allows that for a pair with a workspace.
-    fn store_all(&self, patches: &[(Key, Patch)], manifolds: &mut Vec<ContactManifold>) {
-        for (slot, (key, patch)) in patches.iter().enumerate() {
-            let same = |m: &ContactManifold| (m.subshape1, m.subshape2) == *key;
-            let known = manifolds[slot..].iter().position(same).map(|offset| slot + offset);
-            let index = known.unwrap_or_else(|| {
-                manifolds.push(ContactManifold::with_data(key.0, key.1, Default::default()));
-                manifolds.len() - 1
-            });
-            manifolds.swap(slot, index);
-            self.store(patch, &mut manifolds[slot]);
-        }
-        manifolds.truncate(patches.len());
-    }
-}
-
+/// The first piece must be at the origin, unturned.
 fn piece_patch(a: Placed, b: Placed, hint: DVec3, prediction: f64) -> Patch {
-    let found = separation(&a, &b, hint, prediction + a.padding() + b.padding());
+    let found = match (a.convex, b.convex) {
+        (Convex::Cuboid { half: first }, Convex::Cuboid { half: second }) => {
+            cuboids::separation(first * a.frame.scale, second * b.frame.scale, b.frame, prediction)
+        }
+        _ => separation(&a, &b, hint, prediction + a.padding() + b.padding()),
+    };
     Patch::between(&a, &b, found, prediction)
 }
 
@@ -141,29 +85,25 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         let pair = Pair { second: frame, swapped };
         let placed = |j: usize| Placed { convex: &solid.pieces[j].convex, frame: &frame };
         let prediction = f64::from(prediction);
-        let mut patches: Vec<(Key, Patch)> = Vec::new();
+        let mut patches: Vec<Patch> = Vec::new();
 
         match first {
             Collidable::Wall(wall @ Wall::Plane { .. }) if solid.pieces.len() == 1 => {
                 let mut only = None;
                 wall.patches(&placed(0), prediction, |patch| only = Some(patch));
-                pair.store_only(only, manifolds);
+                pair.store(only.as_slice(), manifolds);
                 return Ok(());
             }
             Collidable::Wall(wall) => {
                 let is_near = |centre: DVec3, reach: f64| {
                     wall.clearance(frame.point(centre)).0 <= reach * scale + prediction
                 };
-                if workspace.is_none() && !is_near(DVec3::ZERO, solid.reach) {
+                if manifolds.is_empty() && !is_near(DVec3::ZERO, solid.reach) {
                     return Ok(());
                 }
-                workspace.get_or_insert_with(|| LastNormals::default().into());
                 for (j, piece) in solid.pieces.iter().enumerate() {
                     if is_near(piece.bounds.centre(), piece.reach) {
-                        let start = patches.len();
-                        wall.patches(&placed(j), prediction, |patch| {
-                            patches.push(((j as u32, (patches.len() - start) as u32), patch));
-                        });
+                        wall.patches(&placed(j), prediction, |patch| patches.push(patch));
                     }
                 }
             }
@@ -184,7 +124,7 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
                     let last = last.and_then(|m| m.local_n1.as_dvec3().try_normalize());
                     let hint = last.unwrap_or_else(|| between_centres(0, 0));
                     let patch = piece_patch(own_placed(0), placed(0), hint, prediction);
-                    pair.store_only(Some(patch), manifolds);
+                    pair.store(&[patch], manifolds);
                     return Ok(());
                 }
                 let workspace = workspace.get_or_insert_with(|| LastNormals::default().into());
@@ -197,12 +137,12 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
                     let patch = piece_patch(own_placed(i), placed(j), hint, prediction);
                     normals.push((key, patch.normal));
                     if !patch.touches.is_empty() {
-                        patches.push((key, patch));
+                        patches.push(patch);
                     }
                 });
             }
         }
-        pair.store_all(&patches, manifolds);
+        pair.store(&prune(patches), manifolds);
         Ok(())
     }
 

@@ -22,8 +22,8 @@ pub struct Separation {
     pub normal: DVec3,
     /// The gap along it; negative for an overlap.
     pub gap: f64,
-    /// The point of the first that is nearest to, or deepest in, the second.
-    pub witness: DVec3,
+    /// The point of the first that is nearest to, or deepest in, the second, if it is known.
+    pub witness: Option<DVec3>,
 }
 
 /// Measures two cores, starting from the unit direction `hint`. If their gap is above `limit`, the
@@ -34,7 +34,7 @@ pub fn separation(a: &Placed, b: &Placed, hint: DVec3, limit: f64) -> Separation
     for _ in 0..MAX_DRAWBACKS {
         let start = Vertex::towards(a, b, normal, DVec3::ZERO);
         let gap = start.difference.dot(normal);
-        let along_normal = Separation { normal, gap, witness: start.on_first };
+        let along_normal = Separation { normal, gap, witness: Some(start.on_first) };
         if gap > limit {
             return along_normal;
         }
@@ -56,7 +56,7 @@ pub fn separation(a: &Placed, b: &Placed, hint: DVec3, limit: f64) -> Separation
         }
         (normal, found) = (drawn.normal, Some(better));
     }
-    found.unwrap_or(Separation { normal, gap: f64::MAX, witness: DVec3::ZERO })
+    found.unwrap_or(Separation { normal, gap: f64::MAX, witness: None })
 }
 
 /// A point of the second core minus a point of the first.
@@ -72,94 +72,97 @@ impl Vertex {
         let on_first = a.support(normal);
         Self { difference: b.support(-normal) + shift - on_first, on_first }
     }
-
-    fn lerp(self, other: Self, share: f64) -> Self {
-        Self {
-            difference: self.difference + (other.difference - self.difference) * share,
-            on_first: self.on_first + (other.on_first - self.on_first) * share,
-        }
-    }
 }
 
 /// The nearest points with the second core shifted; `None` if the cores then meet.
 fn nearest(a: &Placed, b: &Placed, start: Vertex, shift: DVec3, limit: f64) -> Option<Separation> {
-    let mut simplex = Simplex::point(start);
+    let mut simplex = Simplex { vertices: [start; 3], count: 1, weights: [0.0; 2] };
+    let mut nearest = start.difference;
     for round in 1.. {
-        let distance = simplex.nearest.difference.length();
+        let (normal, distance) = nearest.normalize_and_length();
         if distance < 10.0 * ACCURACY {
             break;
         }
-        let normal = simplex.nearest.difference / distance;
         let vertex = Vertex::towards(a, b, normal, shift);
         let gap = vertex.difference.dot(normal);
-        let found = Separation { normal, gap, witness: simplex.nearest.on_first };
         if gap > limit || distance - gap < ACCURACY || round == MAX_SUPPORTS {
-            return (gap > 0.0).then_some(found);
+            return (gap > 0.0).then(|| Separation {
+                normal,
+                gap,
+                witness: Some(simplex.witness()),
+            });
         }
-        simplex = simplex.with(vertex)?;
+        nearest = simplex.add(vertex)?;
     }
     None
 }
 
 /// The fewest vertices whose hull holds the point nearest to the origin so far.
-#[derive(Clone, Copy)]
 struct Simplex {
     vertices: [Vertex; 3],
     count: usize,
-    nearest: Vertex,
+    /// The shares of the second and third vertex in that point.
+    weights: [f64; 2],
+}
+
+/// A point between a new vertex and up to two old ones, given by their indices and shares.
+#[derive(Clone, Copy)]
+struct Blend {
+    point: DVec3,
+    old: [usize; 2],
+    weights: [f64; 2],
+}
+
+impl Blend {
+    fn nearer(self, other: Self) -> Self {
+        if other.point.length_squared() < self.point.length_squared() { other } else { self }
+    }
 }
 
 impl Simplex {
-    fn point(a: Vertex) -> Self {
-        Self { vertices: [a; 3], count: 1, nearest: a }
+    fn witness(&self) -> DVec3 {
+        let [a, b, c] = self.vertices.map(|vertex| vertex.on_first);
+        a + (b - a) * self.weights[0] + (c - a) * self.weights[1]
     }
 
-    fn nearer(self, other: Self) -> Self {
-        let distance = |simplex: &Self| simplex.nearest.difference.length_squared();
-        if distance(&other) < distance(&self) { other } else { self }
-    }
-
-    /// Adds a vertex, which is always part of the result; `None` if the origin is enclosed.
-    fn with(&self, new: Vertex) -> Option<Self> {
-        let [a, b, c] = self.vertices;
-        match self.count {
-            1 => Some(Self::segment(new, a)),
-            2 => Some(Self::triangle(new, a, b)),
-            _ => {
-                let facing_origin = |&(p, q, far): &(Vertex, Vertex, Vertex)| {
-                    let [p, q, far] = [p, q, far].map(|v| v.difference - new.difference);
-                    let normal = p.cross(q);
-                    normal.dot(new.difference) * normal.dot(far) >= 0.0
-                };
-                let faces = [(a, b, c), (b, c, a), (c, a, b)].into_iter().filter(facing_origin);
-                faces.map(|(p, q, _)| Self::triangle(new, p, q)).reduce(Self::nearer)
-            }
-        }
-    }
-
-    fn segment(new: Vertex, old: Vertex) -> Self {
-        let edge = old.difference - new.difference;
-        let along = -new.difference.dot(edge);
-        if along <= 0.0 {
-            return Self::point(new);
-        }
-        let nearest = new.lerp(old, (along / edge.length_squared()).min(1.0));
-        Self { vertices: [new, old, old], count: 2, nearest }
-    }
-
-    fn triangle(new: Vertex, p: Vertex, q: Vertex) -> Self {
-        let (u, v) = (p.difference - new.difference, q.difference - new.difference);
-        let normal = u.cross(v);
-        let area = normal.length_squared();
-        let (s, t) = (v.cross(new.difference).dot(normal), new.difference.cross(u).dot(normal));
-        if s <= 0.0 || t <= 0.0 || s + t > area {
-            return Self::segment(new, p).nearer(Self::segment(new, q));
-        }
-        let nearest = Vertex {
-            // Along the normal, which keeps its direction exact however small the distance.
-            difference: normal * (normal.dot(new.difference) / area),
-            on_first: new.lerp(p, s / area).on_first + (q.on_first - new.on_first) * (t / area),
+    /// Adds a vertex, which is always kept, and returns the nearest point; `None` if the origin is
+    /// enclosed.
+    fn add(&mut self, vertex: Vertex) -> Option<DVec3> {
+        let new = vertex.difference;
+        let edges = [0, 1, 2].map(|i| self.vertices[i].difference - new);
+        let on_edge = |i: usize| {
+            let share =
+                (-new.dot(edges[i]) / edges[i].length_squared().max(1e-300)).clamp(0.0, 1.0);
+            Blend { point: new + edges[i] * share, old: [i, i], weights: [share, 0.0] }
         };
-        Self { vertices: [new, p, q], count: 3, nearest }
+        let on_face = |i: usize, j: usize| {
+            let normal = edges[i].cross(edges[j]);
+            let area = normal.length_squared();
+            let (s, t) = (edges[j].cross(new).dot(normal), new.cross(edges[i]).dot(normal));
+            if s <= 0.0 || t <= 0.0 || s + t > area {
+                return on_edge(i).nearer(on_edge(j));
+            }
+            // Along the normal, which keeps its direction exact however small the distance.
+            let point = normal * (normal.dot(new) / area);
+            Blend { point, old: [i, j], weights: [s / area, t / area] }
+        };
+        let blend = match self.count {
+            1 => on_edge(0),
+            2 => on_face(0, 1),
+            _ => {
+                let facing_origin = |&i: &usize| {
+                    let normal = edges[i].cross(edges[(i + 1) % 3]);
+                    normal.dot(new) * normal.dot(edges[(i + 2) % 3]) >= 0.0
+                };
+                (0..3)
+                    .filter(facing_origin)
+                    .map(|i| on_face(i, (i + 1) % 3))
+                    .reduce(Blend::nearer)?
+            }
+        };
+        self.vertices = [vertex, self.vertices[blend.old[0]], self.vertices[blend.old[1]]];
+        self.count = 1 + blend.weights.iter().filter(|&&weight| weight > 0.0).count();
+        self.weights = blend.weights;
+        Some(blend.point)
     }
 }

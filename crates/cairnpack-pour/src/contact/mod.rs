@@ -5,11 +5,16 @@
 //! normal, clip whole faces, and treat cylinders and tubes exactly.
 
 mod convex;
+mod cuboids;
 mod dispatcher;
 mod distance;
+mod manifolds;
 mod patch;
 mod polytope;
+mod pruning;
 mod solid;
+#[cfg(test)]
+mod tests;
 mod wall;
 
 pub use convex::{Convex, Placed};

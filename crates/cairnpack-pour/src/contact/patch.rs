@@ -6,10 +6,14 @@ use glam::DVec3;
 use super::convex::{Convex, Corners, Feature, Placed};
 use super::distance::Separation;
 
+/// With only four, a round face keeps changing which of them it has, and never comes to rest.
+pub const MAX_TOUCHES: usize = 8;
 /// A face tilted further than this cosine from the normal bears nothing.
 const LEAST_ALIGNMENT: f64 = 0.1;
 /// Gaps that differ by less than this are equally deep.
 const EQUALLY_DEEP: f64 = 2e-5;
+/// A point whose gap is this much wider than the deepest counts half.
+const NEARLY_BEARING: f64 = 1e-2;
 
 /// A point on the first piece, and the gap from there to the second along the normal.
 #[derive(Clone, Copy, Debug)]
@@ -18,14 +22,14 @@ pub struct Touch {
     pub gap: f64,
 }
 
-/// Contact points that share a normal; Rapier takes four at most.
+/// Contact points that share a normal.
 #[derive(Clone, Debug)]
 pub struct Patch {
     pub normal: DVec3,
-    pub touches: ArrayVec<Touch, 4>,
+    pub touches: ArrayVec<Touch, MAX_TOUCHES>,
 }
 
-type Candidates = ArrayVec<Touch, { 2 * super::polytope::MAX_FACE_CORNERS + 5 }>;
+pub type Candidates = ArrayVec<Touch, { 2 * super::polytope::MAX_FACE_CORNERS + 5 }>;
 
 impl Patch {
     /// The points of two pieces that are nearer than `prediction`, given how their cores lie.
@@ -34,49 +38,44 @@ impl Patch {
         let padding = a.padding() + b.padding();
         let limit = prediction + padding;
         let is_ball = |piece: &Placed| matches!(piece.convex, Convex::Ball { .. });
-        let mut touches = Candidates::new();
-        if gap <= limit && !is_ball(a) && !is_ball(b) {
-            let (first, second) = (a.feature(normal), b.feature(-normal));
+        if gap > limit {
+            return Self { normal, touches: ArrayVec::new() };
+        }
+        let mut near = Candidates::new();
+        if !is_ball(a) && !is_ball(b) {
+            // No point can be deeper than the deepest, though a tilted face may claim so.
+            let mut add = |point: DVec3, own: f64| near.push(Touch { point, gap: own.max(gap) });
+            let (mut first, mut second) = (Feature::default(), Feature::default());
+            a.find_feature(normal, &mut first);
+            b.find_feature(-normal, &mut second);
             let alignment = |feature: &Feature| feature.normal.map_or(0.0, |n| n.dot(normal).abs());
             if alignment(&first).max(alignment(&second)) > LEAST_ALIGNMENT {
                 // The bias keeps two faces that lie flat from taking turns.
-                if alignment(&first) + 1e-3 > alignment(&second) && first.normal.is_some() {
-                    let points = over_face(&first, second.corners, normal);
-                    touches.extend(points.map(|(p, gap)| Touch { point: p - normal * gap, gap }));
+                if alignment(&first) + 1e-3 > alignment(&second) {
+                    over_face(&first, &mut second.corners, normal, |p, gap| {
+                        add(p - normal * gap, gap)
+                    });
                 } else {
-                    let points = over_face(&second, first.corners, -normal);
-                    touches.extend(points.map(|(point, gap)| Touch { point, gap }));
+                    over_face(&second, &mut first.corners, -normal, add);
                 }
             } else if let (&[p, q], &[r, s]) = (&first.corners[..], &second.corners[..]) {
-                touches.extend(side_by_side(
-                    [p, q],
-                    [r, s],
-                    normal,
-                    a.side_radius() + b.side_radius(),
-                ));
+                let touches =
+                    side_by_side([p, q], [r, s], normal, a.side_radius() + b.side_radius());
+                touches.for_each(|touch| add(touch.point, touch.gap));
             }
-            // No point can be deeper than the deepest; a tilted face may claim so.
-            touches.iter_mut().for_each(|touch| touch.gap = touch.gap.max(gap));
         }
-        Self::of(normal, touches, Touch { point: witness, gap }, limit).padded(a.padding(), padding)
+        Self::of(normal, &mut near, witness.map(|point| Touch { point, gap }), limit)
+            .padded(a.padding(), padding)
     }
 
-    /// Keeps the deepest point and three that spread widest, of those nearer than `limit`.
-    pub fn of(
-        normal: DVec3,
-        all: impl IntoIterator<Item = Touch>,
-        deepest: Touch,
-        limit: f64,
-    ) -> Self {
-        let mut near: Candidates = all.into_iter().filter(|touch| touch.gap <= limit).collect();
-        if deepest.gap <= limit && near.iter().all(|touch| touch.gap > deepest.gap + EQUALLY_DEEP) {
-            near.push(deepest);
-        }
-        let touches = if near.len() <= 4 {
-            near.into_iter().collect()
-        } else {
-            widest(&near, normal).into_iter().map(|i| near[i]).collect()
-        };
+    /// Keeps the deepest point and others that spread wide, of those nearer than `limit`.
+    pub fn of(normal: DVec3, near: &mut Candidates, deepest: Option<Touch>, limit: f64) -> Self {
+        near.retain(|touch| touch.gap <= limit);
+        let is_new =
+            |deepest: &Touch| near.iter().all(|touch| touch.gap > deepest.gap + EQUALLY_DEEP);
+        near.extend(deepest.filter(is_new));
+        let touches =
+            if near.len() <= MAX_TOUCHES { near.iter().copied().collect() } else { widest(near) };
         Self { normal, touches }
     }
 
@@ -89,36 +88,33 @@ impl Patch {
     }
 }
 
-/// The indices of the deepest point, the one farthest from it, and the farthest to either side.
-pub fn widest(touches: &[Touch], normal: DVec3) -> ArrayVec<usize, 4> {
+/// Chooses [`MAX_TOUCHES`] points: the deepest, then again and again the farthest from those chosen.
+///
+/// The first few keep a tilted face from slapping through. For the others, a point counts for less
+/// the wider its gap, so that a corner that is about to bear keeps its place.
+pub fn widest(touches: &[Touch]) -> ArrayVec<Touch, MAX_TOUCHES> {
     let least = touches.iter().map(|touch| touch.gap).fold(f64::MAX, f64::min);
-    let Some(deepest) = touches.iter().position(|touch| touch.gap <= least + EQUALLY_DEEP) else {
-        return ArrayVec::new();
-    };
-    let origin = touches[deepest].point;
-    let most = |measure: &dyn Fn(DVec3) -> f64| {
-        let scores = touches.iter().map(|touch| measure(touch.point - origin)).enumerate();
-        scores.fold((deepest, 0.0), |best, next| if next.1 > best.1 { next } else { best }).0
-    };
-    let far = most(&DVec3::length_squared);
-    let across = (touches[far].point - origin).cross(normal);
-    let mut chosen = ArrayVec::new();
-    for index in [deepest, far, most(&|p| p.dot(across)), most(&|p| -p.dot(across))] {
-        if !chosen.contains(&index) {
-            chosen.push(index);
-        }
+    let deepest = touches.iter().find(|touch| touch.gap <= least + EQUALLY_DEEP);
+    let mut chosen: ArrayVec<Touch, MAX_TOUCHES> = deepest.copied().into_iter().collect();
+    while chosen.len() < MAX_TOUCHES.min(touches.len()) {
+        let score = |touch: &Touch| {
+            let apart = chosen
+                .iter()
+                .map(|other| other.point.distance(touch.point))
+                .fold(f64::MAX, f64::min);
+            if chosen.len() < 4 { apart } else { apart / (NEARLY_BEARING + touch.gap - least) }
+        };
+        let best =
+            touches.iter().map(|touch| (score(touch), *touch)).max_by(|a, b| a.0.total_cmp(&b.0));
+        chosen.extend(best.map(|best| best.1));
     }
     chosen
 }
 
-/// The part of `corners` that lies over a face as seen along `up`, with each point's height.
-fn over_face(
-    face: &Feature,
-    mut corners: Corners,
-    up: DVec3,
-) -> impl Iterator<Item = (DVec3, f64)> {
+/// Visits the part of `corners` that lies over a face as seen along `up`, with each point's height.
+fn over_face(face: &Feature, corners: &mut Corners, up: DVec3, mut visit: impl FnMut(DVec3, f64)) {
     let mut spare = Corners::new();
-    let (mut from, mut into) = (&mut corners, &mut spare);
+    let (mut from, mut into) = (corners, &mut spare);
     let mut start = face.corners.last().copied().unwrap_or_default();
     for &end in &face.corners {
         let inwards = up.cross(end - start);
@@ -128,7 +124,7 @@ fn over_face(
     }
     let normal = face.normal.unwrap_or(up);
     let slope = normal / normal.dot(up);
-    from.take().into_iter().map(move |point| (point, (point - start).dot(slope)))
+    from.iter().for_each(|&point| visit(point, (point - start).dot(slope)));
 }
 
 /// Keeps the part of a line or a convex ring where `height` isn't negative, without allocating.

@@ -2,10 +2,11 @@
 
 use std::f64::consts::TAU;
 
+use cairnpack_core::metrics::Bounds;
 use glam::{DVec2, DVec3};
 
-use super::convex::{Convex, Placed, RIM};
-use super::patch::{Patch, Touch, widest};
+use super::convex::{Convex, Feature, Placed, RIM};
+use super::patch::{Candidates, Patch, Touch, widest};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Wall {
@@ -37,21 +38,24 @@ impl Wall {
         if let Self::Plane { normal, .. } = *self {
             let deepest = touch(piece.support(-normal));
             if deepest.gap <= limit {
-                let corners = piece.feature(-normal).corners.into_iter().map(touch);
-                emit(Patch::of(normal, corners, deepest, limit).padded(0.0, piece.padding()));
+                let (mut feature, mut near) = (Feature::default(), Candidates::new());
+                piece.find_feature(-normal, &mut feature);
+                near.extend(feature.corners.iter().copied().map(touch));
+                emit(
+                    Patch::of(normal, &mut near, Some(deepest), limit).padded(0.0, piece.padding()),
+                );
             }
             return;
         }
         // On a curved wall, every point has a normal of its own.
         let mut near: Vec<Touch> = outermost(piece).into_iter().map(touch).collect();
         near.retain(|touch| touch.gap <= limit);
-        if near.len() > 6 {
-            let normal = self.clearance(piece.frame.position).1;
-            near = widest(&near, normal).into_iter().map(|i| near[i]).collect();
-        }
-        for touch in near {
+        for touch in widest(&near) {
             let normal = self.clearance(touch.point).1;
-            emit(Patch::of(normal, [], touch, limit).padded(0.0, piece.padding()));
+            emit(
+                Patch { normal, touches: [touch].into_iter().collect() }
+                    .padded(0.0, piece.padding()),
+            );
         }
     }
 }
@@ -63,6 +67,9 @@ pub fn outermost(piece: &Placed) -> Vec<DVec3> {
         Convex::Ball { .. } => vec![frame.position],
         Convex::Capsule { half_length, .. } => {
             [-half_length, half_length].map(|z| frame.point(DVec3::Z * z)).into()
+        }
+        Convex::Cuboid { half } => {
+            Bounds::around(DVec3::ZERO, half).corners().map(|p| frame.point(p)).into()
         }
         Convex::Polytope(ref polytope) => {
             polytope.corners.iter().map(|&p| frame.point(p)).collect()

@@ -60,19 +60,22 @@ impl Facet {
 pub struct Cell {
     pub facets: Vec<Facet>,
     planes: Vec<Plane>,
+    /// How many cuts in a row have hardly lowered the error.
+    pub stalls: usize,
 }
 
 impl Cell {
     pub fn whole(mesh: &Mesh) -> Self {
         let facet =
             |face| Facet { ring: Vec::from(face), normal: area_vector(face).normalize_or_zero() };
-        Self { facets: mesh.faces().map(facet).collect(), planes: Vec::new() }
+        Self { facets: mesh.faces().map(facet).collect(), planes: Vec::new(), stalls: 0 }
     }
 
     pub fn split(&self, plane: Plane) -> [Self; 2] {
         [plane, plane.flipped()].map(|plane| Self {
             facets: self.facets.iter().filter_map(|facet| facet.behind(plane)).collect(),
             planes: [&self.planes[..], &[plane]].concat(),
+            stalls: 0,
         })
     }
 

@@ -20,19 +20,19 @@ const PLANES_PER_AXIS: usize = 7;
 /// A facet that stands for `weight` times its own area.
 type Sample = (Facet, f64);
 
-/// The best of some planes: along hollow faces, through the piece's `worst` point, and evenly
-/// spaced. `nearest` is the point of the solid nearest to the worst.
-pub fn best(cell: &Cell, worst: DVec3, nearest: DVec3) -> Option<Plane> {
+/// The best of some planes through the piece's `worst` point and, unless it has `stalled`, along
+/// hollow faces and evenly spaced. `nearest` is the point of the solid nearest to the worst.
+pub fn best(cell: &Cell, worst: DVec3, nearest: DVec3, stalled: bool) -> Option<Plane> {
     let samples = sample(&cell.facets);
-    let mut planes = hollow_faces(&samples);
-    let bounds = Bounds::of(cell.facets.iter().flat_map(|facet| facet.ring.iter().copied()));
-    for axis in DVec3::AXES {
-        planes.push(Plane::through(worst, axis));
-        planes.extend(
-            (worst - nearest).cross(axis).try_normalize().map(|n| Plane::through(worst, n)),
-        );
-        let steps = (1..=PLANES_PER_AXIS).map(|i| i as f64 / (PLANES_PER_AXIS + 1) as f64);
-        planes.extend(steps.map(|share| Plane::through(bounds.low.lerp(bounds.high, share), axis)));
+    let across = DVec3::AXES.map(|axis| (worst - nearest).cross(axis).try_normalize());
+    let normals = DVec3::AXES.into_iter().chain(across.into_iter().flatten());
+    let mut planes: Vec<Plane> = normals.map(|normal| Plane::through(worst, normal)).collect();
+    if !stalled {
+        planes.extend(hollow_faces(&samples));
+        let Bounds { low, high } = Bounds::of(cell.facets.iter().flat_map(|f| &f.ring).copied());
+        for share in (1..=PLANES_PER_AXIS).map(|i| i as f64 / (PLANES_PER_AXIS + 1) as f64) {
+            planes.extend(DVec3::AXES.map(|axis| Plane::through(low.lerp(high, share), axis)));
+        }
     }
     let cost = |plane: Plane| -> Option<f64> {
         let side = |plane: Plane| {

@@ -8,6 +8,9 @@
 mod cell;
 mod cut;
 mod solid;
+#[cfg(test)]
+mod tests;
+mod volume;
 
 use std::collections::BTreeSet;
 
@@ -18,12 +21,21 @@ use rayon::prelude::*;
 use crate::hull::hull;
 use cell::Cell;
 use solid::Solid;
+pub use volume::union_volume;
 
 /// Contacts cost up to the square of this.
 const MAX_PIECES: usize = 96;
 /// Cuts are undone if all of them together lower the error by less than this factor. That happens
 /// on fine, even detail, such as a thread.
 const WORTHWHILE_GAIN: f64 = 1.25;
+
+/// An error this many times the target is accepted if it needs under half as many cuts.
+const FRUGAL_EXCESS: f64 = 1.5;
+/// After this many cuts that hardly lowered a piece's error, the next goes through its worst point.
+const MAX_STALLS: usize = 2;
+/// Two pieces are joined only if that adds less than this share to them, so that pieces don't grow
+/// through each other.
+const MAX_MERGE_WASTE: f64 = 0.15;
 
 /// The hulls that stand in for a solid.
 pub struct Decomposition {
@@ -60,13 +72,25 @@ pub fn decompose(mesh: &Mesh, target: f64, tolerance: f64) -> Decomposition {
         if piece.error <= target || stages.len() >= MAX_PIECES {
             break;
         }
-        let Some(plane) = cut::best(&cell, piece.worst, solid.nearest(piece.worst)) else { break };
-        parts.par_extend(cell.split(plane).into_par_iter().filter_map(fill));
+        let stalled = cell.stalls >= MAX_STALLS;
+        let Some(plane) = cut::best(&cell, piece.worst, solid.nearest(piece.worst), stalled) else {
+            break;
+        };
+        parts.par_extend(cell.split(plane).into_par_iter().filter_map(fill).map(
+            |(half, mut side)| {
+                side.stalls = if half.error > 0.9 * piece.error { cell.stalls + 1 } else { 0 };
+                (half, side)
+            },
+        ));
     }
 
     let least = stages.iter().map(|stage| stage.0).fold(f64::MAX, f64::min);
-    let allowed = if least <= target { target } else { least * WORTHWHILE_GAIN };
-    let (error, pieces) = stages.into_iter().find(|stage| stage.0 <= allowed).unwrap_or_default();
+    let first_within = |error: f64| stages.iter().position(|stage| stage.0 <= error).unwrap_or(0);
+    let thorough = first_within(if least <= target { target } else { least * WORTHWHILE_GAIN });
+    let frugal = first_within(FRUGAL_EXCESS * target);
+    let nearly = stages.get(frugal).is_some_and(|stage| stage.0 <= FRUGAL_EXCESS * target);
+    let chosen = if nearly && 2 * frugal < thorough { frugal } else { thorough };
+    let (error, pieces) = stages.into_iter().nth(chosen).unwrap_or_default();
     let allowed = error.max(target);
     let pieces = merge(pieces, |points| piece_of(points, allowed).filter(|p| p.error <= allowed));
     Decomposition {
@@ -87,7 +111,9 @@ fn merge(pieces: Vec<Piece>, joined: impl Fn(&[DVec3]) -> Option<Piece> + Sync) 
             let [a, b] = pair.map(|i| &all[i].hull);
             let touching = a.bounds().padded(1e-3).meets(b.bounds());
             let both = touching.then(|| joined(&[&a.vertices[..], &b.vertices].concat()))??;
-            Some((both.hull.volume() - a.volume() - b.volume(), pair, both))
+            let apart = a.volume() + b.volume();
+            let waste = both.hull.volume() - apart;
+            (waste <= MAX_MERGE_WASTE * apart).then_some((waste, pair, both))
         }));
         offers.sort_by(|a, b| b.0.total_cmp(&a.0));
         let Some((_, pair, both)) = offers.pop() else { break };

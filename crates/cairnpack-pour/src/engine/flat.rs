@@ -24,17 +24,13 @@ fn wall_collider(wall: Wall) -> ColliderBuilder {
 }
 
 fn shape(part: &Part) -> SharedShape {
-    let flatten = |convex: &Convex| {
-        let Convex::Polytope(prism) = convex else {
-            return Some(SharedShape::ball(convex.padding() as f32));
-        };
-        let ring = polygon::convex_hull(prism.corners.iter().map(|p| p.xz().as_vec2().as_dvec2()));
-        let corners: Vec<Vector> = ring.iter().map(|p| p.as_vec2()).collect();
-        if corners.len() == 4 && corners.iter().all(|p| p.abs().abs_diff_eq(corners[0].abs(), 1e-7))
-        {
-            return Some(SharedShape::cuboid(corners[0].x.abs(), corners[0].y.abs()));
+    let flatten = |convex: &Convex| match convex {
+        Convex::Polytope(prism) => {
+            let ring = polygon::convex_hull(prism.corners.iter().map(|&p| vector(p).as_dvec2()));
+            SharedShape::convex_polyline_unmodified(ring.iter().map(|p| p.as_vec2()).collect())
         }
-        SharedShape::convex_polyline_unmodified(corners)
+        Convex::Cuboid { half } => Some(SharedShape::cuboid(half.x as f32, half.z as f32)),
+        _ => Some(SharedShape::ball(convex.padding() as f32)),
     };
     let mut pieces: Vec<_> = part.solid.pieces.iter().filter_map(|p| flatten(&p.convex)).collect();
     if pieces.len() == 1 {

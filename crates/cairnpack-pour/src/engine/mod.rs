@@ -9,7 +9,7 @@ use glam::DVec3;
 
 use crate::pile::Body;
 use crate::setup::Setup;
-pub use tuning::{GRAVITY, TICK, Tuning, knob};
+pub use tuning::{TICK, Tuning};
 
 /// A body's velocity and its rate of turning.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,8 +28,8 @@ pub trait Engine {
     /// Fixes a body in place, or lets it move again.
     fn set_fixed(&mut self, id: usize, fixed: bool);
 
-    /// Slows a body at `rate` per second, as if in a thick fluid.
-    fn set_drag(&mut self, id: usize, rate: f64);
+    /// Slows a body's travel and its turning, each at a rate per second, as if in a thick fluid.
+    fn set_drag(&mut self, id: usize, linear: f64, angular: f64);
 
     /// Moves time on by one [`TICK`].
     fn advance(&mut self, tuning: &Tuning);

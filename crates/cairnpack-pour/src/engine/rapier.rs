@@ -18,7 +18,7 @@ macro_rules! rapier_world {
             pub fn new(setup: &'a Setup, base: f64) -> Self {
                 let options = setup.options;
                 let mut world = empty_world();
-                world.gravity = vector(DVec3::NEG_Z * super::GRAVITY);
+                world.gravity = vector(DVec3::NEG_Z * crate::protocol::GRAVITY);
                 for wall in setup.vessel.walls(-base) {
                     // With the bodies' plain average, the rule of higher rank decides: whichever
                     // of the least and the greatest gives the wall's own value.
@@ -74,9 +74,9 @@ macro_rules! rapier_world {
                 self.body_mut(id).set_body_type(kind, true);
             }
 
-            fn set_drag(&mut self, id: usize, rate: f64) {
-                self.body_mut(id).set_linear_damping(rate as f32);
-                self.body_mut(id).set_angular_damping(rate as f32);
+            fn set_drag(&mut self, id: usize, linear: f64, angular: f64) {
+                self.body_mut(id).set_linear_damping(linear as f32);
+                self.body_mut(id).set_angular_damping(angular as f32);
             }
 
             fn advance(&mut self, tuning: &super::Tuning) {

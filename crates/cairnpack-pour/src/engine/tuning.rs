@@ -1,58 +1,74 @@
-//! The solver's settings, derived from the promise about overlap. Lengths are in body lengths.
+//! The solver's settings, derived from the shapes and the promise about overlap.
 
+use crate::protocol::FIRM_FRICTION;
 use crate::setup::Setup;
 
-/// In lengths per second². A pile of rigid bodies doesn't depend on it; it only defines the second.
-pub const GRAVITY: f64 = 9.81;
 /// The seconds between two looks at the pile.
 pub const TICK: f64 = 0.1;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
-
-/// The depth that the base settings keep to.
+/// Contacts of this frequency, in hertz, keep overlaps below this depth, in lengths.
+const BASE_FREQUENCY: f64 = 110.0;
 const BASE_DEPTH: f64 = 0.005;
 /// Stiffer contacts than this many times the base are lost in 32-bit rounding.
 const MAX_STIFFNESS: f64 = 16.0;
+/// How far a step may carry a stout body that has just landed, in lengths.
+const STRIDE: f64 = 0.1;
+/// Solver passes per period of the contact springs. With too few a pile trembles, which friction
+/// between stout bodies stills but nothing else does.
+const PASSES_IF_FIRM: f64 = 1.4;
+const PASSES: f64 = 2.5;
+const MIN_SUBSTEPS: usize = 3;
+const MAX_CALMING_SUBSTEPS: usize = 32;
+/// For reference, steps are this many times shorter and overlaps this many times smaller.
+const REFERENCE_CARE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     /// Searches for contacts per tick. Fewer let thin bodies pass into each other.
     pub steps: usize,
-    /// Solver passes per step. Fewer leave heavy piles soft.
+    /// Solver passes per step.
     pub substeps: usize,
     /// Of the contact springs, in hertz. The overlap under a load falls with its square.
     pub frequency: f64,
-    /// Contacts are made this far ahead; it should cover the travel of one step.
+    /// Contacts are made this many lengths ahead.
     pub prediction: f64,
-    /// A pair's contacts are kept until it has moved this far.
+    /// A pair's contacts are kept until it has moved this many lengths.
     pub recycle: f64,
 }
 
 impl Tuning {
     /// The settings for a job, with contacts `boost` times as quick as it is expected to need.
     pub fn new(setup: &Setup, boost: f64) -> Self {
+        let options = setup.options;
         let gauge = setup.parts.iter().map(|part| part.gauge).fold(1.0, f64::min);
-        let depth = (setup.options.overlap * gauge).min(BASE_DEPTH);
-        let care = if setup.options.reference { 2.0 } else { 1.0 };
-        let stiffness = ((BASE_DEPTH / depth).sqrt() * boost * care).min(MAX_STIFFNESS);
-        let steps = (knob("STEPS", 6.0) * care / gauge.powf(knob("GP", 0.4))).round();
+        let thickness = setup.parts.iter().map(|part| part.thickness).fold(1.0, f64::min);
+        let depth = (options.overlap * gauge).min(BASE_DEPTH);
+        let care = if options.reference { REFERENCE_CARE } else { 1.0 };
+        let stiffness = ((BASE_DEPTH / depth * care).sqrt() * boost).min(MAX_STIFFNESS);
+        let frequency = BASE_FREQUENCY * stiffness;
+
+        let travel = setup.protocol.impact_speed() * TICK;
+        let steps = (travel * care / (STRIDE * libm::pow(gauge, 0.75))).round();
+        let stride = travel / steps;
+        let firm = gauge > 0.99 && options.friction >= FIRM_FRICTION && !options.reference;
+        let passes = frequency * TICK * if firm { PASSES_IF_FIRM } else { PASSES };
         Self {
             steps: steps as usize,
-            substeps: (knob("SUB", 24.0) * stiffness / steps).round().max(3.0) as usize,
-            frequency: knob("FREQ", 90.0) * stiffness,
-            prediction: knob("PRED", 0.3) / steps,
-            recycle: if setup.options.reference {
-                0.0
-            } else {
-                (knob("REC", 4.0) * depth).min(0.12 / steps)
-            },
+            substeps: ((passes / steps).round() as usize).max(MIN_SUBSTEPS),
+            frequency,
+            // A body can sink a quarter of its thickness into another and still be pushed back.
+            prediction: (1.25 * stride - thickness / 4.0).max(0.4 * stride),
+            recycle: if options.reference { 0.0 } else { (4.0 * depth).min(stride / 2.0) },
         }
     }
 
     /// The same with fresh contacts, for the last of the settling.
     pub fn exact(self) -> Self {
         Self { recycle: self.recycle / 10.0, ..self }
+    }
+
+    /// The same with more passes, which calms a pile that trembles.
+    pub fn calmer(self) -> Self {
+        Self { substeps: (2 * self.substeps).min(MAX_CALMING_SUBSTEPS).max(self.substeps), ..self }
     }
 }

@@ -22,6 +22,8 @@ pub const STANDING: DQuat = DQuat::from_xyzw(FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQR
 const HULL_SHORTFALL: f64 = 0.1;
 /// How far convex pieces should stand off the true shape at most, in its lengths and its gauges.
 const PIECE_ERROR: [f64; 2] = [0.02, 0.04];
+/// A hull with no more corners than this soon stops tumbling.
+const MAX_ANGULAR_CORNERS: usize = 24;
 /// Thinner bodies, in lengths of the longest, would pass through each other between two steps.
 const LEAST_THICKNESS: f64 = 5e-4;
 
@@ -40,6 +42,9 @@ pub struct Part {
     /// Per unit of mass.
     pub inertia: DMat3,
     pub gauge: f64,
+    pub thickness: f64,
+    /// Whether its hull is round, or has so many corners that it may be.
+    pub rolls: bool,
     pub hull_volume: f64,
     /// The area of the hull's shadow, averaged over orientations; in 2D, its width.
     pub shadow: f64,
@@ -84,6 +89,12 @@ impl Part {
             volume: metrics.volume,
             inertia: axes * moments.inertia() * axes.transpose(),
             gauge: metrics.gauge(),
+            thickness: metrics.thickness(),
+            rolls: match &pieces.envelope {
+                Convex::Polytope(hull) => hull.corners.len() > MAX_ANGULAR_CORNERS,
+                Convex::Cuboid { .. } => false,
+                _ => true,
+            },
             hull_volume: pieces.hull.volume,
             // Cauchy's formulas.
             shadow: pieces.hull.surface / if dimension == 2 { std::f64::consts::PI } else { 4.0 },
@@ -122,7 +133,9 @@ impl Part {
     pub fn stray(&self, from: DQuat, to: DQuat) -> f64 {
         match self.solid.pieces[..] {
             [ref only] if matches!(only.convex, Convex::Ball { .. }) => 0.0,
-            [ref only] if !matches!(only.convex, Convex::Polytope(_)) => {
+            [ref only]
+                if matches!(only.convex, Convex::Capsule { .. } | Convex::Cylinder { .. }) =>
+            {
                 (from * DVec3::Z).distance(to * DVec3::Z) * self.solid.reach
             }
             _ => 2.0 * (from.inverse() * to).xyz().length() * self.solid.reach,

@@ -10,7 +10,7 @@ use glam::{DAffine3, DVec2, DVec3};
 use rapier2d::parry::transformation::hertel_mehlhorn_idx;
 
 use crate::contact::{Convex, Polytope};
-use crate::decompose::decompose;
+use crate::decompose::{decompose, union_volume};
 use crate::hull::hull;
 
 /// Half the depth given to a polygon, so that it can be dropped and measured like a solid.
@@ -38,7 +38,7 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    /// Divides a geometry and moves the pieces by `map`, which must leave a round one as it is.
+    /// Divides a geometry and moves the pieces by `map`, which for a box or a round one only stands it up.
     pub fn new(
         geometry: &Geometry,
         dimension: usize,
@@ -66,6 +66,14 @@ impl Pieces {
                     None => Some(cylinder),
                 }
             }
+            Geometry::Box { ref size } => {
+                let half = DVec3::new(
+                    size[0] / 2.0,
+                    if dimension == 2 { HALF_DEPTH } else { size[1] / 2.0 },
+                    size[dimension - 1] / 2.0,
+                );
+                Some(single(&|| Convex::Cuboid { half }, geometry))
+            }
             _ if dimension == 2 => of_region(&polygon::rings(geometry, 0), map, accuracy),
             _ => {
                 let mut mesh = solids::surface(geometry, 0);
@@ -90,7 +98,7 @@ fn of_mesh(mesh: &Mesh, accuracy: Accuracy) -> Option<Pieces> {
         envelope: polytope(&envelope, accuracy),
         hull: Metrics::of(&envelope.into(), 3),
         error: if exact { 0.0 } else { found.error },
-        volume: (!exact).then(|| found.hulls.iter().map(Mesh::volume).sum()),
+        volume: (!exact).then(|| union_volume(&found.hulls)),
     })
 }
 

@@ -2,17 +2,17 @@
 //! leave the engine.
 
 use super::{Body, Pile, State};
-use crate::engine::{self, Motion, knob};
+use crate::engine::{self, Motion};
+use crate::protocol::FIRM_FRICTION;
 
 /// In lengths per second. A body may be frozen once it has been slower for [`SLOW_TICKS`].
 pub const SLOW: f64 = 0.05;
 const SLOW_TICKS: usize = 2;
-/// Below this friction the deep pile keeps moving, so the live layer is thicker in proportion.
-const FIRM_FRICTION: f64 = 0.4;
 /// A body isn't frozen while it is deeper in a fixed one than this share of the promised overlap.
 const FREEZABLE_OVERLAP: f64 = 0.6;
 /// Unless it has been waiting while the pile grew by this much more.
 const PATIENCE: f64 = 3.0;
+const SLACK: f64 = 0.3;
 /// The engine's base follows the pile in steps of this height.
 const BASE_STEP: f64 = 32.0;
 
@@ -30,7 +30,7 @@ impl Pile<'_> {
 
     /// How far below a live body's centre the centre of one that it may soon touch can be.
     fn shell_depth(&self) -> f64 {
-        2.0 * self.setup.parts.iter().map(|part| part.solid.reach).fold(0.0, f64::max) + 0.5
+        2.0 * self.setup.parts.iter().map(|part| part.solid.reach).fold(0.0, f64::max) + 0.2
     }
 
     /// Freezes the slow bodies that lie deep below `surface`, and buries those out of reach.
@@ -39,7 +39,8 @@ impl Pile<'_> {
         if options.reference {
             return;
         }
-        let line = surface - knob("DEPTH", 1.5) * (FIRM_FRICTION / options.friction).max(1.0);
+        let line = surface
+            - self.setup.protocol.disturbed_depth * (FIRM_FRICTION / options.friction).max(1.0);
         for id in self.live() {
             let body = &self.bodies[id];
             let allowed = FREEZABLE_OVERLAP * options.overlap * self.setup.parts[body.part].gauge;
@@ -51,8 +52,8 @@ impl Pile<'_> {
                 self.bodies[id].state = State::Frozen;
             }
         }
-        // A length of slack keeps a body that sinks a little from digging the others up again.
-        let below = self.lowest_live().min(line) - self.shell_depth() - 1.0;
+        // The slack keeps a body that sinks a little from digging the others up again.
+        let below = self.lowest_live().min(line) - self.shell_depth() - SLACK;
         self.present.retain(|&id| {
             let body = &mut self.bodies[id];
             if body.position.z < below {
@@ -81,7 +82,7 @@ impl Pile<'_> {
         if height >= self.buried_below {
             return;
         }
-        self.buried_below = height - 1.0;
+        self.buried_below = height - SLACK;
         for (id, body) in self.bodies.iter_mut().enumerate() {
             if body.state == State::Buried && body.position.z > self.buried_below {
                 body.state = State::Frozen;

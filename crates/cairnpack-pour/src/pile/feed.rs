@@ -5,12 +5,16 @@ use std::ops::ControlFlow;
 use cairnpack_core::random::Random;
 
 use super::columns::Columns;
-use super::{Body, Pile, Progress};
-use crate::engine::{GRAVITY, TICK, Tuning, knob};
+use super::{Pile, Progress};
+use crate::engine::{TICK, Tuning};
 use crate::setup::Setup;
 
+/// A body that would land wholly above the rim, by this many lengths, runs off the heap.
+const HEAP: f64 = 0.5;
 /// The heap is complete when no more than this share of the recent bodies landed below its limit.
 const STRAGGLERS: f64 = 0.05;
+/// Places tried for one that is not over a falling body.
+const PLACES_TRIED: usize = 8;
 const LEAST_RECENT: f64 = 30.0;
 /// The share of a run that is over when the feed ends.
 const FEED_SHARE: f64 = 0.85;
@@ -68,7 +72,7 @@ impl Feed {
         let (mut tried, mut landed) = (0, std::collections::VecDeque::new());
         self.rain(pile, rim, progress, |feed, pile, columns| {
             let part = feed.next_part(pile.setup);
-            let height = feed.throw(pile, columns, part, rim + knob("HEAP", 0.5));
+            let height = feed.throw(pile, columns, part, rim + HEAP);
             tried += 1;
             landed.extend(height.map(|_| tried));
             if landed.front().is_some_and(|&first| first + window <= tried) {
@@ -91,7 +95,7 @@ impl Feed {
         mut throw: impl FnMut(&mut Self, &mut Pile, &mut Columns) -> Option<(f64, f64)>,
     ) -> ControlFlow<()> {
         let tuning = Tuning::new(pile.setup, pile.boost);
-        let per_tick = knob("RATE", 0.6) * TICK * pile.setup.bodies_per_layer().max(1.0);
+        let per_tick = pile.setup.protocol.rate * TICK * pile.setup.bodies_per_layer().max(1.0);
         let (mut turns, mut done) = (1.0, 0.0);
         loop {
             let mut columns = Columns::new(pile);
@@ -120,23 +124,31 @@ impl Feed {
         limit: f64,
     ) -> Option<f64> {
         let setup = pile.setup;
-        let drop = knob("DROP", 1.0);
+
         let part = &setup.parts[index];
-        let fit = setup.vessel.entry(part, setup.fits[index], &mut self.random);
-        let bounds = part.bounds(fit.rotation);
-        let floor = -bounds.low.z + 0.01 * part.gauge;
-        let fall_ticks = ((2.0 * drop / GRAVITY).sqrt() / TICK).ceil() as usize;
-        let in_flight =
-            |body: &Body| setup.options.reference && pile.ticks < body.born + fall_ticks;
-        let landing = columns.landing(pile, index, fit, floor, |body| !in_flight(body));
-        if landing + bounds.low.z > limit {
-            return None;
-        }
-        let (mut height, mut speed) = (landing, (2.0 * GRAVITY * drop).sqrt());
-        if setup.options.reference {
-            // The real fall, from above whatever is still on its way down.
-            (height, speed) = (columns.landing(pile, index, fit, landing + drop, in_flight), 0.0);
-        }
+        let mut fit = setup.vessel.entry(part, setup.fits[index], &mut self.random);
+        let bottom = part.bounds(fit.rotation).low.z;
+        // The fall through empty air is only played out for reference.
+        let (lift, speed) = if setup.options.reference {
+            (setup.protocol.drop, 0.0)
+        } else {
+            (0.0, setup.protocol.impact_speed())
+        };
+        let mut tries = 1;
+        let (landing, height) = loop {
+            let landing =
+                columns.landing(pile, index, fit, 0.01 * part.gauge - bottom, |body| !body.falling);
+            if landing + bottom > limit {
+                return None;
+            }
+            // Starting above bodies that are still on their way would build towers in the air.
+            let height = columns.landing(pile, index, fit, landing + lift, |body| body.falling);
+            if height == landing + lift || tries == PLACES_TRIED {
+                break (landing, height);
+            }
+            fit = setup.vessel.place(part, fit.rotation, &mut self.random).unwrap_or(fit);
+            tries += 1;
+        };
         let id = pile.add(index, fit.spot.extend(height), fit.rotation, speed);
         columns.add(id, &pile.bodies[id]);
         Some(landing)

@@ -10,6 +10,7 @@ use glam::{DQuat, DVec3};
 
 use crate::contact::Frame;
 use crate::engine::{self, Engine, Motion, TICK, Tuning};
+use crate::protocol::GRAVITY;
 use crate::setup::Setup;
 pub use feed::Feed;
 
@@ -21,10 +22,16 @@ const REST_DISTANCE: f64 = 0.002;
 const REST_TICKS: usize = 5;
 /// A pile that still moves after this many seconds is given up on.
 const MAX_SETTLING: f64 = 40.0;
-/// Round bodies would roll for ever, so settling adds a drag that grows by this much per second².
-/// It can't hold a body that would otherwise fall.
+/// A pile that is still not at rest gets more solver passes every so many seconds.
+const CALMING_INTERVAL: f64 = 3.0;
+/// Round bodies would roll for ever, and smooth ones slide, so settling adds a drag that grows by
+/// this much per second². It can't hold a body that would otherwise fall.
 const DRAG_GROWTH: f64 = 3.0;
-const MAX_DRAG: f64 = 12.0;
+const MAX_DRAG: f64 = 8.0;
+/// Drag also draws out the last avalanches, so where nothing rolls it waits this many seconds.
+const DRAG_DELAY: f64 = 4.0;
+/// A body that sinks faster than this, in lengths per second, is falling.
+const FALLING: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum State {
@@ -43,8 +50,8 @@ pub struct Body {
     pub position: DVec3,
     pub rotation: DQuat,
     state: State,
-    /// The tick in which it entered.
-    born: usize,
+    /// Whether it has just entered, or is on its way down.
+    falling: bool,
     /// For how many ticks it has been slow.
     slow: usize,
 }
@@ -94,7 +101,7 @@ impl<'a> Pile<'a> {
     }
 
     fn add(&mut self, part: usize, position: DVec3, rotation: DQuat, speed: f64) -> usize {
-        let body = Body { part, position, rotation, state: State::Live, born: self.ticks, slow: 0 };
+        let body = Body { part, position, rotation, state: State::Live, falling: true, slow: 0 };
         let id = self.bodies.len();
         let motion = Motion { linear: DVec3::NEG_Z * speed, angular: DVec3::ZERO };
         self.engine.insert(id, &body, Some(motion));
@@ -132,6 +139,9 @@ impl<'a> Pile<'a> {
             let before = body.clone();
             self.engine.read(id, body);
             let slow = moved(self.setup, &before, body) < burial::SLOW * TICK;
+            let fell = before.position.z - body.position.z;
+            body.falling =
+                fell > FALLING * TICK || (before.falling && fell > 0.4 * GRAVITY * TICK * TICK);
             body.slow = if slow { body.slow + 1 } else { 0 };
         }
     }
@@ -140,35 +150,37 @@ impl<'a> Pile<'a> {
     /// pile that is about to be disturbed again.
     pub fn settle(&mut self, rough: bool, progress: &mut Progress) -> ControlFlow<(), bool> {
         let tuning = Tuning::new(self.setup, self.boost);
-        let (tuning, limit) =
+        let (mut tuning, limit) =
             if rough { (tuning, 10.0 * REST_DISTANCE) } else { (tuning.exact(), REST_DISTANCE) };
         let live = self.live();
         let mut at_rest = false;
         let mut seconds = 0.0;
         while !at_rest && seconds < MAX_SETTLING {
             let before: Vec<Body> = live.iter().map(|&id| self.bodies[id].clone()).collect();
-            live.iter()
-                .for_each(|&id| self.engine.set_drag(id, (DRAG_GROWTH * seconds).min(MAX_DRAG)));
+            let drag = |delay: f64| (DRAG_GROWTH * (seconds - delay)).clamp(0.0, MAX_DRAG);
+            for &id in &live {
+                let rolls = self.setup.parts[self.bodies[id].part].rolls;
+                self.engine.set_drag(
+                    id,
+                    drag(DRAG_DELAY),
+                    drag(if rolls { 0.0 } else { DRAG_DELAY }),
+                );
+            }
             for _ in 0..REST_TICKS {
                 self.tick(&tuning);
                 self.unbury_below_live();
                 progress(0.0)?;
             }
             seconds += REST_TICKS as f64 * TICK;
+            if seconds % CALMING_INTERVAL == 0.0 {
+                tuning = tuning.calmer();
+            }
             let still = |(&id, before): (&usize, &Body)| {
                 moved(self.setup, before, &self.bodies[id]) < limit
             };
             at_rest = live.iter().zip(&before).all(still);
         }
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "settle rough={rough} {seconds}s live {} of {} tick {} {tuning:?}",
-                live.len(),
-                self.bodies.len(),
-                self.ticks
-            );
-        }
-        live.iter().for_each(|&id| self.engine.set_drag(id, 0.0));
+        live.iter().for_each(|&id| self.engine.set_drag(id, 0.0, 0.0));
         ControlFlow::Continue(at_rest)
     }
 }
