@@ -1,7 +1,7 @@
 """Pours 1,000 unit cubes into a 10 x 10 box with Jolt, and writes the pile as a layout.
 
-The settings are the quickest that we found for an overlap under 1%: the world five times its size,
-120 steps a second, a slop of 0.002, and slow bodies fixed three lengths below the surface.
+Jolt is tuned for speed at an overlap of about 1%: the world five times its size, 120 steps a
+second, a slop of 0.002, and slow bodies fixed three lengths below the surface.
 It prints the CPU seconds of the pour alone, without Python's start or the writing.
 
 python jolt_cubes.py SEED LAYOUT.json

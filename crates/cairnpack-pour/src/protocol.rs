@@ -23,7 +23,7 @@ impl Protocol {
     pub fn of(dimension: usize) -> Self {
         match dimension {
             2 => Self { drop: 3.0, rate: 0.3, disturbed_depth: 6.0 },
-            _ => Self { drop: 0.5, rate: 0.7, disturbed_depth: 1.4 },
+            _ => Self { drop: 0.5, rate: 0.8, disturbed_depth: 1.4 },
         }
     }
 

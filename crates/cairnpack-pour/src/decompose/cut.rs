@@ -6,7 +6,7 @@
 
 use cairnpack_core::mesh::area_vector;
 use cairnpack_core::metrics::Bounds;
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
 use super::cell::{Cell, Facet, Plane};
@@ -24,11 +24,13 @@ type Sample = (Facet, f64);
 /// hollow faces and evenly spaced. `nearest` is the point of the solid nearest to the worst.
 pub fn best(cell: &Cell, worst: DVec3, nearest: DVec3, stalled: bool) -> Option<Plane> {
     let samples = sample(&cell.facets);
-    let across = DVec3::AXES.map(|axis| (worst - nearest).cross(axis).try_normalize());
-    let normals = DVec3::AXES.into_iter().chain(across.into_iter().flatten());
+    let shares = hollowness(&samples).unwrap_or_default();
+    let bore = bore_axis(&samples, &shares);
+    let across = DVec3::AXES.into_iter().chain([bore]).map(|axis| (worst - nearest).cross(axis));
+    let normals = DVec3::AXES.into_iter().chain(across.filter_map(DVec3::try_normalize));
     let mut planes: Vec<Plane> = normals.map(|normal| Plane::through(worst, normal)).collect();
     if !stalled {
-        planes.extend(hollow_faces(&samples));
+        planes.extend(hollow_faces(&samples, &shares));
         let Bounds { low, high } = Bounds::of(cell.facets.iter().flat_map(|f| &f.ring).copied());
         for share in (1..=PLANES_PER_AXIS).map(|i| i as f64 / (PLANES_PER_AXIS + 1) as f64) {
             planes.extend(DVec3::AXES.map(|axis| Plane::through(low.lerp(high, share), axis)));
@@ -77,11 +79,23 @@ fn hollowness(samples: &[Sample]) -> Option<Vec<f64>> {
     Some(samples.iter().map(share).collect())
 }
 
+/// The direction along which the hollow faces run, as those of a bore run along its axis: the one
+/// that their normals have least of, by inverse iteration.
+fn bore_axis(samples: &[Sample], shares: &[f64]) -> DVec3 {
+    let total = shares.iter().sum::<f64>().max(1e-300);
+    let spread =
+        samples.iter().zip(shares).fold(DMat3::IDENTITY * 1e-6, |sum, ((facet, _), share)| {
+            let n = facet.normal;
+            sum + DMat3::from_cols(n * n.x, n * n.y, n * n.z) * (share / total)
+        });
+    let inverse = spread.inverse();
+    (0..20).fold(DVec3::new(0.3, 0.5, 0.8), |axis, _| (inverse * axis).normalize())
+}
+
 /// The planes of the faces that add most to the hollowness. Machined parts fall apart along these.
-fn hollow_faces(samples: &[Sample]) -> Vec<Plane> {
+fn hollow_faces(samples: &[Sample], shares: &[f64]) -> Vec<Plane> {
     let mut faces: Vec<(f64, Plane)> = Vec::new();
-    let mut largest_first: Vec<_> =
-        samples.iter().zip(hollowness(samples).unwrap_or_default()).collect();
+    let mut largest_first: Vec<_> = samples.iter().zip(shares.iter().copied()).collect();
     largest_first.sort_by(|a, b| b.0.0.area().total_cmp(&a.0.0.area()));
     for ((facet, _), share) in largest_first.into_iter().filter(|entry| entry.1 > 0.0) {
         let holds = |plane: &Plane| facet.ring.iter().all(|&p| plane.depth(p) == 0.0);

@@ -7,7 +7,7 @@ use crate::setup::Setup;
 pub const TICK: f64 = 0.1;
 
 /// Contacts of this frequency, in hertz, keep overlaps below this depth, in lengths.
-const BASE_FREQUENCY: f64 = 110.0;
+const BASE_FREQUENCY: f64 = 95.0;
 const BASE_DEPTH: f64 = 0.005;
 /// Stiffer contacts than this many times the base are lost in 32-bit rounding.
 const MAX_STIFFNESS: f64 = 16.0;
@@ -15,8 +15,8 @@ const MAX_STIFFNESS: f64 = 16.0;
 const STRIDE: f64 = 0.1;
 /// Solver passes per period of the contact springs. With too few a pile trembles, which friction
 /// between stout bodies stills but nothing else does.
-const PASSES_IF_FIRM: f64 = 1.4;
-const PASSES: f64 = 2.5;
+const PASSES_IF_FIRM: f64 = 1.3;
+const PASSES: f64 = 2.6;
 const MIN_SUBSTEPS: usize = 3;
 const MAX_CALMING_SUBSTEPS: usize = 32;
 /// For reference, steps are this many times shorter and overlaps this many times smaller.
@@ -58,7 +58,7 @@ impl Tuning {
             frequency,
             // A body can sink a quarter of its thickness into another and still be pushed back.
             prediction: (1.25 * stride - thickness / 4.0).max(0.4 * stride),
-            recycle: if options.reference { 0.0 } else { (4.0 * depth).min(stride / 2.0) },
+            recycle: if options.reference { 0.0 } else { (5.0 * depth).min(stride / 2.0) },
         }
     }
 

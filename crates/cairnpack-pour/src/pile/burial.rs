@@ -6,7 +6,7 @@ use crate::engine::{self, Motion};
 use crate::protocol::FIRM_FRICTION;
 
 /// In lengths per second. A body may be frozen once it has been slower for [`SLOW_TICKS`].
-pub const SLOW: f64 = 0.05;
+pub const SLOW: f64 = 0.07;
 const SLOW_TICKS: usize = 2;
 /// A body isn't frozen while it is deeper in a fixed one than this share of the promised overlap.
 const FREEZABLE_OVERLAP: f64 = 0.6;

@@ -1,0 +1,228 @@
+//! Reading parts and layouts as people save them, and writing them back.
+
+use std::path::Path;
+
+use cairnpack_core::mesh::Mesh;
+use cairnpack_core::metrics::Metrics;
+use cairnpack_core::random::Random;
+use cairnpack_core::{Geometry, Layout, Result, solids};
+use cairnpack_io::{export, read_layout, read_shape};
+
+fn with_file<T>(name: &str, bytes: &[u8], read: impl Fn(&Path) -> T) -> T {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, bytes).unwrap();
+    read(&path)
+}
+
+fn volume(name: &str, bytes: impl AsRef<[u8]>) -> Result<f64> {
+    let geometry = with_file(name, bytes.as_ref(), read_shape)?.shape.geometry;
+    Ok(Metrics::of(&geometry, geometry.dimension().unwrap_or(3)).volume)
+}
+
+fn brick() -> Mesh {
+    solids::surface(&Geometry::Box { size: vec![1.0, 2.0, 3.0] }, 0)
+}
+
+fn binary_stl(header: &str, count: u32) -> Vec<u8> {
+    let mut bytes = [format!("{header:80}").as_bytes(), &count.to_le_bytes()].concat();
+    for face in brick().faces() {
+        let corners = face.iter().flat_map(|p| p.as_vec3().to_array());
+        bytes.extend(
+            [f32::NAN; 3].into_iter().chain(corners).flat_map(f32::to_le_bytes).chain([0, 0]),
+        );
+    }
+    bytes
+}
+
+fn text_stl() -> String {
+    let facet = |face: [glam::DVec3; 3]| {
+        let corners = face.map(|p| format!("  vertex {:e} {} {}\n", p.x, p.y, p.z)).concat();
+        format!("facet normal 0 0 0\n outer loop\n{corners} endloop\nendfacet\n")
+    };
+    format!(
+        "solid my vertex part\n{}endsolid my vertex part\n",
+        brick().faces().map(facet).collect::<String>()
+    )
+}
+
+/// An L of area 3 and height 1, with concave end faces that have a corner in line.
+const L_PRISM: &str = "mtllib missing.mtl\no l\n\
+    v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 1 0\nv 0 0 0\n\
+    v 2 0 1\nv 2 1 1\nv 1 1 1\nv 1 2 1\nv 0 2 1\nv 0 1 1\nv 0 0 1 # the last\n\
+    f 2 1 7 6 5 4 3\nf -6/1/1 -5/1/1 -4//1 -3 -2 \\\n -1 -7\n\
+    f 1 2 9 8\nf 2 3 10 9\nf 3 4 11 10\nf 4 5 12 11\nf 5 6 13 12\nf 6 7 14 13\nf 7 1 8 14\n";
+
+const LAYOUT: &str = r#"{
+  "format": "cairnpack-layout", "version": 1, "dimension": 2, "units": "mm", "later": [1],
+  "container": {"type": "box", "size": [100, 50]},
+  "shapes": [{"name": "<script>&", "type": "polygon", "outline": [[0, 0], [30, 0], [0, 20]]},
+             {"name": "disc", "type": "ball", "radius": 5}],
+  "placements": [{"shape": 0, "position": [40, 10], "rotation": 0, "mirror": true, "mass": 0.1},
+                 {"shape": 1, "position": [80, 30], "scale": 2, "group": 9007199254740991}],
+  "provenance": {"command": "by hand", "anything": {"goes": true}}
+}"#;
+
+fn parsed(text: &str) -> Result<Layout> {
+    with_file("layout.json", text.as_bytes(), |path| read_layout(path))
+}
+
+fn exported(layout: &Layout, name: &str) -> Vec<u8> {
+    with_file(name, b"old", |path| export(layout, path).map(|()| std::fs::read(path).unwrap()))
+        .unwrap()
+}
+
+#[test]
+fn every_way_of_saving_an_stl_gives_the_same_solid() {
+    let text = text_stl();
+    let utf16: Vec<u8> =
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms = [
+        binary_stl("a part", 12),
+        binary_stl("solid, though binary", 12),
+        binary_stl("no count", 0),
+        [binary_stl("solid with a tail", 12), vec![7; 33]].concat(),
+        format!("\u{FEFF}{}", text.to_uppercase().replace('\n', "\r\n")).into(),
+        text.replace("endsolid", "end solid").replace("my vertex ", "").into(),
+        text.replace('\n', "\r").into(),
+        text.into(),
+        utf16,
+    ];
+    for (i, bytes) in forms.iter().enumerate() {
+        assert_eq!(volume("Brick.STL", bytes), Ok(6.0), "form {i}");
+    }
+}
+
+#[test]
+fn an_obj_may_have_concave_faces_and_any_kind_of_index() {
+    assert!((volume("l.obj", L_PRISM).unwrap() - 3.0).abs() < 1e-12);
+}
+
+#[test]
+fn a_json_part_is_a_polygon_or_a_layout_shape() {
+    let frame =
+        r#"{"polygon": [[0,0],[4,0],[4,4],[0,4],[0,0]], "holes": [[[1,1],[2,1],[2,2],[1,2]]]}"#;
+    assert_eq!(volume("frame.json", frame), Ok(15.0));
+    let cells = r#"{"type": "polycube", "cells": [[0,0,0],[1,0,0]]}"#;
+    assert_eq!(volume("domino.json", cells), Ok(2.0));
+}
+
+#[test]
+fn broken_parts_are_named_with_file_place_and_cause() {
+    let text = text_stl();
+    let cases: [(&str, Vec<u8>, &str); 7] = [
+        ("a.stl", binary_stl("", 12)[..300].into(), "a.stl: it is cut off"),
+        ("a.stl", binary_stl("", u32::MAX), "declares 4294967295 triangles"),
+        ("a.stl", Vec::new(), "too short"),
+        ("a.stl", text.replacen("-5e-1", "oops", 1).into(), "`oops` is not a coordinate"),
+        ("a.obj", "v 0 0 0\nf 1 2 3".into(), "a.obj: line 2: a face"),
+        ("a.json", "{\n\"polygon\": [[0, 0], 5]}".into(), "a.json: line 2 column"),
+        ("a.step", Vec::new(), "name an .stl"),
+    ];
+    for (name, bytes, message) in cases {
+        let error = volume(name, bytes).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn damaged_files_give_a_result_or_an_error_but_no_panic() {
+    let samples =
+        [("a.stl", binary_stl("", 12)), ("a.stl", text_stl().into()), ("a.obj", L_PRISM.into())];
+    let mut random = Random::new(1);
+    let mut damaged = |bytes: &[u8]| {
+        let mut bytes = bytes.to_vec();
+        let at = random.index(bytes.len());
+        match random.index(3) {
+            0 => bytes.truncate(at),
+            1 => bytes[at] = b"0123456789-e. \n\xFF"[random.index(16)],
+            _ => drop(bytes.remove(at)),
+        }
+        bytes
+    };
+    let mut refused = 0;
+    for _ in 0..300 {
+        for (name, bytes) in &samples {
+            match volume(name, damaged(bytes)) {
+                Ok(volume) => assert!(volume > 0.0 && volume.is_finite()),
+                Err(_) => refused += 1,
+            }
+        }
+        if let Ok(layout) = parsed(&String::from_utf8_lossy(&damaged(LAYOUT.as_bytes()))) {
+            assert!(exported(&layout, "a.svg").starts_with(b"<svg"));
+        }
+    }
+    assert!((300..900).contains(&refused), "{refused}");
+}
+
+#[test]
+fn a_layout_survives_being_written_and_read() {
+    let layout = parsed(LAYOUT).unwrap();
+    let written = String::from_utf8(exported(&layout, "out.json")).unwrap();
+    assert_eq!(parsed(&written).unwrap(), layout);
+    assert!(
+        written.contains(r#""anything":{"goes":true}"#) && written.contains("9007199254740991")
+    );
+}
+
+#[test]
+fn a_newer_layout_is_refused_by_its_version() {
+    let newer = r#"{"format": "cairnpack-layout", "version": 2, "shapes": "new"}"#;
+    assert!(parsed(newer).unwrap_err().cause().contains("version 2"));
+    assert!(parsed("{}").unwrap_err().cause().contains("`format`"));
+}
+
+#[test]
+fn an_svg_is_at_true_size_with_y_up_and_keeps_names_as_text() {
+    let svg = String::from_utf8(exported(&parsed(LAYOUT).unwrap(), "out.svg")).unwrap();
+    assert!(svg.contains(r#"width="104mm" height="54mm" viewBox="0 0 104 54""#), "{svg}");
+    assert!(
+        svg.contains(r#"d="M42 42L12 42L42 22Z""#) && svg.contains(r#"cx="82" cy="22" r="10""#),
+        "{svg}"
+    );
+    assert!(svg.contains("<title>&lt;script&gt;&amp;</title>") && !svg.contains("<script"));
+}
+
+/// The colour at a share of a PNG's width and height.
+fn colour_at(bytes: Vec<u8>) -> impl Fn(f64, f64) -> [u8; 3] {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut pixels).unwrap();
+    move |x, y| {
+        let [x, y] =
+            [x * f64::from(frame.width), y * f64::from(frame.height)].map(|at| at as usize);
+        pixels.as_chunks().0[y * frame.width as usize + x]
+    }
+}
+
+fn is_coloured(rgb: [u8; 3]) -> bool {
+    rgb[0].abs_diff(rgb[2]) > 30
+}
+
+#[test]
+fn a_flat_picture_has_its_bodies_where_the_layout_does() {
+    let colour = colour_at(exported(&parsed(LAYOUT).unwrap(), "out.png"));
+    assert!(
+        is_coloured(colour(82.0 / 104.0, 22.0 / 54.0))
+            && is_coloured(colour(38.0 / 104.0, 38.0 / 54.0))
+    );
+    assert!(!is_coloured(colour(0.5, 0.2)));
+}
+
+#[test]
+fn a_solid_is_shaded_inside_its_container_even_when_mirrored() {
+    for mirror in [false, true] {
+        let text = format!(
+            r#"{{"format": "cairnpack-layout", "version": 1, "dimension": 3,
+            "container": {{"type": "box", "size": [2, 2, 2]}}, "shapes": [{{"type": "ball", "radius": 0.9}}],
+            "placements": [{{"shape": 0, "position": [1, 1, 1], "mirror": {mirror}}}]}}"#
+        );
+        let colour = colour_at(exported(&parsed(&text).unwrap(), "out.png"));
+        let (lit, shaded, wall) = (colour(0.45, 0.33), colour(0.55, 0.72), colour(0.1, 0.5));
+        assert!(
+            is_coloured(lit) && is_coloured(shaded) && lit[0] > shaded[0] + 40,
+            "{lit:?} {shaded:?}"
+        );
+        assert!(!is_coloured(wall) && wall != colour(0.01, 0.01), "{wall:?}");
+    }
+}

@@ -1,0 +1,54 @@
+//! The real binary, in a scratch folder.
+
+mod bad_input;
+mod results;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder that holds the example bracket, which is in millimetres.
+    fn with_bracket() -> Self {
+        let folder = Self::new();
+        let bracket = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/bracket.stl");
+        folder.write("bracket.stl", std::fs::read(bracket).unwrap());
+        folder
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cairnpack"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    /// Runs a command that must end with `status`, and gives its standard output and error.
+    fn run(&self, arguments: &str, status: i32) -> (String, String) {
+        finished(self.command(arguments).output().unwrap(), status)
+    }
+
+    fn json(&self, arguments: &str, status: i32) -> Value {
+        serde_json::from_str(&self.run(&format!("{arguments} --json"), status).0).unwrap()
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+}
+
+fn finished(output: Output, status: i32) -> (String, String) {
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(status), "{out}{err}");
+    (out, err)
+}

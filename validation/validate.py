@@ -1,0 +1,128 @@
+"""Sets cairnpack's figures beside references, and exits 1 if one is out of its range."""
+
+import argparse
+import json
+import math
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+CAIRNPACK = Path(__file__).resolve().parent.parent / "target/release/cairnpack"
+
+# The mean density of squares of each edge in a 40 x 40 box, poured with Box2D one at a time from
+# height 60, at friction 1 and 0.45 against the walls; and how near we must come.
+BOX2D_SQUARES = {
+    2: (0.7922, 0.03),
+    3: (0.7669, 0.03),
+    4: (0.7243, 0.03),
+    5: (0.6927, 0.03),
+    8: (0.6120, 0.05),
+    10: (0.5521, 0.05),
+}
+
+
+@dataclass
+class Figure:
+    case: str
+    ours: float
+    reference: str
+    low: float
+    high: float
+
+    @property
+    def holds(self) -> bool:
+        return self.low <= self.ours <= self.high
+
+
+def near(case: str, ours: float, reference: float, within: float) -> Figure:
+    shown = f"{reference:.3f} ± {within:.3f}"
+    return Figure(case, ours, shown, reference - within, reference + within)
+
+
+def pour(arguments: str) -> Any:
+    command = [str(CAIRNPACK), "pour", *arguments.split(), "--json", "--quiet"]
+    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    if not all(run["settled"] for run in report["runs"]):
+        sys.exit(f"a run of `{arguments}` did not settle")
+    return report
+
+
+def squares() -> Iterator[Figure]:
+    """Density of squares in 40 x 40, 30 runs, against Box2D"""
+    for edge, (density, within) in BOX2D_SQUARES.items():
+        ours = pour(f"square:{edge} --container box:40x40 --friction 1 --wall-friction 0.45 --runs 30")
+        yield near(f"edge {edge}", ours["density"]["mean"], density, within)
+
+
+def cubes() -> Iterator[Figure]:
+    """Bulk density of unit cubes in 12 x 12 x 14, 10 runs"""
+    ours = pour("cube:1 --container box:12x12x14")["bulk_density"]["mean"]
+    yield Figure("friction 0.5", ours, "0.52 to 0.59", 0.52, 0.59)
+
+
+def safe_count() -> Iterator[Figure]:
+    """Share of 100 fresh fills that reach the safe count of 10 runs, averaged over 10 seeds"""
+    for job in (
+        "cube:16 --container box:100x100x60",
+        "cylinder:1x2 --container cylinder:5x4",
+        "square:10 --container box:40x40",
+    ):
+        fresh = [run["count"] for run in pour(f"{job} --runs 100 --seed 1000")["runs"]]
+        bounds = [pour(f"{job} --seed {seed}")["safe_count"] for seed in range(1, 11)]
+        share = mean(count >= bound for count in fresh for bound in bounds)
+        yield Figure(f"`{job}`", share, "at least 0.90", 0.9, 1.0)
+
+
+def scale() -> Iterator[Figure]:
+    """Mean density of a scaled job against the job itself, 30 runs each, within 3 standard errors"""
+
+    def density(factor: float, seed: int) -> Any:
+        shape, box = f"{factor}x{1.5 * factor}", "x".join([str(5 * factor)] * 3)
+        return pour(f"cylinder:{shape} --container box:{box} --runs 30 --seed {seed}")["density"]
+
+    plain = density(1, seed=1)
+    for seed, factor in enumerate((0.001, 1000), start=2):
+        scaled = density(factor, seed)
+        error = math.hypot(plain["sd"], scaled["sd"]) / math.sqrt(30)
+        yield near(f"cylinders, times {factor}", scaled["mean"], plain["mean"], 3 * error)
+
+
+def shortcuts() -> Iterator[Figure]:
+    """Mean density against that of `--reference`"""
+    for job in (
+        "cube:1 --container box:7x7x7 --runs 16",
+        "sphere:1 --container box:7x7x7 --runs 10",
+        "cylinder:1x1 --container cylinder:7x7 --runs 12",
+        "square:2 --container box:30x30 --runs 16",
+    ):
+        ours, reference = (pour(job + flag)["density"]["mean"] for flag in ("", " --reference"))
+        yield near(f"`{job}`", ours, reference, 0.01)
+
+
+GROUPS: dict[str, Callable[[], Iterator[Figure]]] = {
+    group.__name__: group for group in (squares, cubes, safe_count, scale, shortcuts)
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+    names = parser.parse_args().groups or list(GROUPS)
+    if unknown := set(names) - set(GROUPS):
+        parser.error(f"there is no group {unknown.pop()}; choose from {', '.join(GROUPS)}")
+    misses = 0
+    for name in names:
+        print(f"\n{GROUPS[name].__doc__}:\n\n| Case | Ours | Reference | |\n|---|---|---|---|")
+        for figure in GROUPS[name]():
+            verdict = "holds" if figure.holds else "**missed**"
+            print(f"| {figure.case} | {figure.ours:.3f} | {figure.reference} | {verdict} |", flush=True)
+            misses += not figure.holds
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
