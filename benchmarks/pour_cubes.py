@@ -71,7 +71,9 @@ def main() -> int:
             f"| {mean(overlaps):.2%} ({max(overlaps):.2%}) | {mean(densities):.3f} |"
         )
     ours_total, jolt_total = (sum(row[0] for row in rows) for rows in results.values())
-    print(f"\ncairnpack takes {ours_total / jolt_total:.2f} of Jolt's time; the target is {TARGET}.")
+    print(
+        f"\ncairnpack takes {ours_total / jolt_total:.2f} of Jolt's time; the target is {TARGET}."
+    )
     return 0 if ours_total <= TARGET * jolt_total else 1
 
 

@@ -42,7 +42,9 @@ def bracket(length: float = 60, flange: float = 25, width: float = 20) -> list[T
     for left, right in ((start, start + width), (end - width, end)):
         square = [(right, width), (left, width), (left, 0.0), (right, 0.0)]
         turns = [math.tau * (i % 24) / 24 for i in range(28)]
-        rim = [((left + right) / 2 + hole * math.cos(t), width / 2 + hole * math.sin(t)) for t in turns]
+        rim = [
+            ((left + right) / 2 + hole * math.cos(t), width / 2 + hole * math.sin(t)) for t in turns
+        ]
         for k, corner in enumerate(square):
             faces += [[rim[i + 1], rim[i], corner] for i in range(6 * k, 6 * k + 6)]
             faces.append([rim[6 * k + 6], corner, square[(k + 1) % 4]])
@@ -71,7 +73,14 @@ def screw(around: int = 48, per_pitch: int = 7) -> list[Triangle]:
         socket = 2.5 / math.cos(math.tau * (turn % (1 / 6) - 1 / 12))
         heights = [i / per_pitch for i in range(shank * per_pitch - 5)]
         top = shank + head
-        rest = [(3.0, shank), (5, shank), (5, top), (socket, top), (socket, top - 3.3), (0, top - 3.3)]
+        rest = [
+            (3.0, shank),
+            (5, shank),
+            (5, top),
+            (socket, top),
+            (socket, top - 3.3),
+            (0, top - 3.3),
+        ]
         return [(0, 0), *((thread(z, turn), z) for z in heights), *rest]
 
     def meridian(turn: float) -> list[Point]:

@@ -54,7 +54,9 @@ def pour(arguments: str) -> Any:
 def squares() -> Iterator[Figure]:
     """Density of squares in 40 x 40, 30 runs, against Box2D"""
     for edge, (density, within) in BOX2D_SQUARES.items():
-        ours = pour(f"square:{edge} --container box:40x40 --friction 1 --wall-friction 0.45 --runs 30")
+        ours = pour(
+            f"square:{edge} --container box:40x40 --friction 1 --wall-friction 0.45 --runs 30"
+        )
         yield near(f"edge {edge}", ours["density"]["mean"], density, within)
 
 
@@ -119,7 +121,10 @@ def main() -> int:
         print(f"\n{GROUPS[name].__doc__}:\n\n| Case | Ours | Reference | |\n|---|---|---|---|")
         for figure in GROUPS[name]():
             verdict = "holds" if figure.holds else "**missed**"
-            print(f"| {figure.case} | {figure.ours:.3f} | {figure.reference} | {verdict} |", flush=True)
+            print(
+                f"| {figure.case} | {figure.ours:.3f} | {figure.reference} | {verdict} |",
+                flush=True,
+            )
             misses += not figure.holds
     return 1 if misses else 0
 

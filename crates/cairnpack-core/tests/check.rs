@@ -126,6 +126,9 @@ fn a_hole_is_free_space() {
     let ring = || (word("ring:10x10x6"), at(&[0.0; 3]));
     assert_eq!(overlap(ring(), (word("cylinder:5.9x20"), at(&[0.0; 3]))), 0.0);
     assert!((overlap(ring(), (word("sphere:6.2"), at(&[0.0; 3]))) - 0.1 / 6.2).abs() < 1e-12);
+    let cells = (0..9).filter(|&i| i != 4).map(|i| [i % 3, i / 3, 0]).collect();
+    let pierced = (Geometry::Polycube { cells }, at(&[0.0; 3]));
+    assert_eq!(overlap(pierced, (word("box:1x1x3"), at(&[1.5, 1.5, 0.5]))), 0.0);
     let hole = vec![[1.0, 1.0], [3.0, 1.0], [3.0, 3.0], [1.0, 3.0]];
     let frame = Geometry::Polygon {
         outline: vec![[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [0.0, 4.0]],

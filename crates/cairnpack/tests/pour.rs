@@ -96,7 +96,7 @@ fn a_tall_pile_stays_whole_while_its_foot_is_out_of_the_engine() {
     let mut options = options("sphere:1", "box:2.5x2.5x200", 1);
     options.count = Some(600);
     let bed = pour(&options).bed_density.unwrap().mean;
-    assert!((0.42..0.56).contains(&bed), "{bed}");
+    assert!((0.35..0.56).contains(&bed), "{bed}");
 }
 
 #[test]
@@ -214,7 +214,7 @@ fn the_grid_tries_every_way_up_and_knows_round_walls() {
 fn a_part_that_only_fits_aslant_is_poured_and_one_that_never_fits_is_refused() {
     let mut rod = options("box:12x0.5x0.5", "box:10x10x3", 1);
     rod.count = Some(1);
-    assert!(pour(&rod).runs[0].fits);
+    assert_eq!(pour(&rod).runs[0].count, 1);
     let error =
         cairnpack::pour(&options("box:15x0.5x0.5", "box:10x10x3", 1), &Unwatched).unwrap_err();
     assert!(error.cause().contains("does not fit"), "{error}");

@@ -15,6 +15,9 @@ use crate::polygon;
 /// parallel to nothing that people draw.
 pub const NUDGE: DVec3 = DVec3::new(0.731e-12, 0.417e-12, 0.539e-12);
 
+/// A patch thinner than this, in lengths, is only the nudge between faces that coincide.
+const HAIR: f64 = 1e-10;
+const MAX_PROBES: usize = 64;
 const MAX_CLEARING_STEPS: usize = 80;
 const MAX_NORMALS_TRIED: usize = 64;
 
@@ -27,6 +30,8 @@ pub struct Patch {
     pub normals: Vec<DVec3>,
     /// The way to move the second body that shrinks the patch fastest.
     pub push: DVec3,
+    /// Points where the two boundaries cross, each with a unit direction into the patch.
+    pub ways_in: Vec<(DVec3, DVec3)>,
     /// A depth that it is known to reach.
     pub at_least: f64,
 }
@@ -42,6 +47,14 @@ pub fn deepest(patches: &[Patch], above: f64, shifted: impl Fn(DVec3) -> Vec<Pat
 }
 
 impl Patch {
+    /// Whether there is more to it than a hair's breadth. A peg that fits its hole exactly shares
+    /// a film with it that no move can clear.
+    pub fn has_substance(&self, length: f64, in_both: impl Fn(DVec3) -> bool) -> bool {
+        let mut probes =
+            self.ways_in.iter().step_by(self.ways_in.len().div_ceil(MAX_PROBES).max(1));
+        self.ways_in.is_empty() || probes.any(|&(point, way)| in_both(point + way * HAIR * length))
+    }
+
     fn bounds(&self) -> Bounds {
         Bounds::of(self.points.iter().copied())
     }

@@ -44,6 +44,10 @@ impl Region {
         Bounds::of(self.rings.iter().flatten().map(|p| p.extend(0.0)))
     }
 
+    fn contains(&self, point: DVec2) -> bool {
+        polygon::contains(&self.rings, point) != self.hollow
+    }
+
     fn inset(&self, point: DVec2) -> f64 {
         inset(&self.rings, point) * if self.hollow { -1.0 } else { 1.0 }
     }
@@ -63,13 +67,14 @@ impl Region {
 
 /// The depth of the worst patch of two polygonal bodies, or minus their gap.
 pub fn depth(a: &Body, b: &Body, interest: Interest) -> f64 {
-    let nudge = NUDGE * a.length().min(b.length());
+    let length = a.length().min(b.length());
     let origin = a.origin().xy();
     let [a, b] = [a, b].map(|body| Region { rings: body.rings(origin), hollow: body.hollow });
     let deep = match a.convex_ring().zip(b.convex_ring()) {
         Some((a, b)) if a.len() * b.len() <= MAX_AXIS_TESTS => overlap(a, b).min(overlap(b, a)),
         _ => {
-            let shifted = |shift: DVec3| patches(&a, &b.shifted((shift + nudge).xy()));
+            let shifted =
+                |shift: DVec3| patches(&a, &b.shifted((shift + NUDGE * length).xy()), length);
             patch::deepest(&shifted(DVec3::ZERO), interest.above, shifted)
         }
     };
@@ -127,14 +132,17 @@ struct Crossing {
 }
 
 /// The connected regions that lie in both.
-fn patches(a: &Region, b: &Region) -> Vec<Patch> {
+fn patches(a: &Region, b: &Region, length: f64) -> Vec<Patch> {
     let mut linked = UnionFind::default();
     let mut crossings = [Vec::new(), Vec::new()];
+    let mut ways_in = Vec::new();
     near_edges(a, b, 0.0, |(i, (p, q)), (j, (r, s))| {
         let [tp, tq, tr, ts] = [turn(r, s, p), turn(r, s, q), turn(p, q, r), turn(p, q, s)];
         if (tp > 0.0) != (tq > 0.0) && (tr > 0.0) != (ts > 0.0) {
             let (node, along) = (linked.push(), tp / (tp - tq));
             let point = p.lerp(q, along);
+            let inwards = ((q - p).normalize() + (s - r).normalize()).perp().normalize_or_zero();
+            ways_in.push((point.extend(0.0), inwards.extend(0.0)));
             crossings[0].push(Crossing { edge: i, along, point, node, enters: tq > 0.0 });
             let along = tr / (tr - ts);
             crossings[1].push(Crossing { edge: j, along, point, node, enters: ts > 0.0 });
@@ -150,7 +158,7 @@ fn patches(a: &Region, b: &Region) -> Vec<Patch> {
             let here;
             (here, rest) =
                 rest.split_at(rest.partition_point(|c| c.edge < first_edge + ring.len()));
-            if here.is_empty() && polygon::contains(&other.rings, ring[0]) != other.hollow {
+            if here.is_empty() && other.contains(ring[0]) {
                 stretches.push((linked.push(), ring.clone(), DVec2::ZERO));
             }
             for (k, entry) in here.iter().enumerate().filter(|(_, crossing)| crossing.enters) {
@@ -176,7 +184,12 @@ fn patches(a: &Region, b: &Region) -> Vec<Patch> {
         patch.points.extend(points.iter().map(|p| p.extend(0.0)));
         patch.push += push.extend(0.0);
     }
-    found.into_values().map(|patch| with_inset(patch, a, b)).collect()
+    for (node, way_in) in ways_in.into_iter().enumerate() {
+        found.entry(linked.find(node)).and_modify(|patch| patch.ways_in.push(way_in));
+    }
+    let in_both = |point: DVec3| a.contains(point.xy()) && b.contains(point.xy());
+    let real = found.into_values().filter(|patch| patch.has_substance(length, in_both));
+    real.map(|patch| with_inset(patch, a, b)).collect()
 }
 
 /// Discs that fit in the two regions about one point must be parted, however narrow the patch.

@@ -110,7 +110,8 @@ pub fn depth(a: &Body, b: &Body, interest: Interest) -> f64 {
         let map = DAffine3::from_mat3_translation(linear, offset + shift);
         [Side::new(a, DAffine3::IDENTITY), Side::new(b, map)]
     };
-    let shifted = |shift: DVec3| Overlap::find(&sides(shift));
+    let unit = a.length().min(b.length()) / a.scale;
+    let shifted = |shift: DVec3| Overlap::find(&sides(shift), unit);
     let found = shifted(DVec3::ZERO);
     if !found.is_empty() {
         return a.scale * patch::deepest(&found, interest.above / a.scale, shifted);
@@ -119,7 +120,7 @@ pub fn depth(a: &Body, b: &Body, interest: Interest) -> f64 {
         return 0.0;
     }
     let [first, second] = sides(DVec3::ZERO);
-    let unit = a.length().min(b.length()) / a.scale;
+
     let gap = std::cell::Cell::new(interest.reach / a.scale);
     for (i, j) in near_triangles(&first, &second, || gap.get()) {
         let (one, other) = (first.triangle(i).1, second.triangle(j).1);
@@ -167,13 +168,17 @@ struct Overlap {
 }
 
 impl Overlap {
-    fn find(sides: &[Side; 2]) -> Vec<Patch> {
+    fn find(sides: &[Side; 2], length: f64) -> Vec<Patch> {
         let mut overlap = Self::default();
         for (i, j) in near_triangles(&sides[0], &sides[1], || 0.0) {
             overlap.cross(sides, [i, j]);
         }
         overlap.link_inner_parts(sides);
-        overlap.into_patches()
+        let mut patches = overlap.into_patches();
+        patches.retain(|patch| {
+            patch.has_substance(length, |p| sides.iter().all(|side| side.contains(p)))
+        });
+        patches
     }
 
     fn node(&mut self, point: DVec3) -> usize {
@@ -264,6 +269,9 @@ impl Overlap {
             let root = self.linked.find(ends[0]);
             let patch = patches.entry(root).or_default();
             patch.normals.extend([first, second].iter().filter_map(|n| n.try_normalize()));
+            let inwards = -(first.normalize_or_zero() + second.normalize_or_zero());
+            let middle = self.points[ends[0]].midpoint(self.points[ends[1]]);
+            patch.ways_in.push((middle, inwards.normalize_or_zero()));
             // By Stokes's theorem, the seams give the area vector of the first surface's share.
             let [p, q] = ends.map(|node| self.points[node] - self.points[root]);
             patch.push += p.cross(q) * (q - p).dot(first.cross(second)).signum();

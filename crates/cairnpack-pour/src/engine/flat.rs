@@ -2,7 +2,7 @@
 
 use cairnpack_core::polygon;
 use glam::{DQuat, DVec3, Vec3Swizzles};
-use rapier2d::parry::shape::{Compound, CompoundFlags};
+
 use rapier2d::prelude::*;
 
 use super::Motion;
@@ -37,7 +37,8 @@ fn shape(part: &Part) -> SharedShape {
         return pieces.remove(0);
     }
     let placed = pieces.into_iter().map(|piece| (Pose::IDENTITY, piece)).collect();
-    SharedShape::new(Compound::with_flags(placed, CompoundFlags::FIX_INTERNAL_EDGES, None))
+    // Without Parry's fix for inner edges, under which hooked outlines pass into each other.
+    SharedShape::compound(placed)
 }
 
 fn mass(part: &Part) -> MassProperties {

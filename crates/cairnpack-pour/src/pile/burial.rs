@@ -6,8 +6,10 @@ use crate::engine::{self, Motion};
 use crate::protocol::FIRM_FRICTION;
 
 /// In lengths per second. A body may be frozen once it has been slower for [`SLOW_TICKS`].
-pub const SLOW: f64 = 0.07;
+pub const SLOW: f64 = 0.06;
 const SLOW_TICKS: usize = 2;
+/// Up to this many bodies, freezing saves little, and every body counts.
+const SMALL_PILE: usize = 200;
 /// A body isn't frozen while it is deeper in a fixed one than this share of the promised overlap.
 const FREEZABLE_OVERLAP: f64 = 0.6;
 /// Unless it has been waiting while the pile grew by this much more.
@@ -36,7 +38,7 @@ impl Pile<'_> {
     /// Freezes the slow bodies that lie deep below `surface`, and buries those out of reach.
     pub(super) fn freeze_below(&mut self, surface: f64) {
         let options = self.setup.options;
-        if options.reference {
+        if options.reference || self.bodies.len() <= SMALL_PILE {
             return;
         }
         let line = surface

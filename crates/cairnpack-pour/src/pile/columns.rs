@@ -8,6 +8,9 @@ use super::{Body, Pile};
 use crate::contact::Frame;
 use crate::vessel::Fit;
 
+/// How near to the pile a body starts, in its gauges.
+pub const LANDING_GAP: f64 = 0.01;
+
 /// Bodies by the square of floor that their centres are over.
 pub struct Columns {
     /// Wide enough that only bodies of neighbouring columns can touch.
@@ -42,7 +45,7 @@ impl Columns {
         counts: impl Fn(&Body) -> bool,
     ) -> f64 {
         let parts = &pile.setup.parts;
-        let (solid, gap) = (&parts[part].solid, 0.01 * parts[part].gauge);
+        let (solid, gap) = (&parts[part].solid, LANDING_GAP * parts[part].gauge);
         let frame = Frame::new(fit.spot.extend(0.0), fit.rotation, 1.0);
         let around = (0..9).map(|i| self.cell(frame.position) + IVec2::new(i % 3, i / 3) - 1);
         let near = around.filter_map(|cell| self.members.get(&cell)).flatten();
