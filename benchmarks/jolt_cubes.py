@@ -23,12 +23,14 @@ BATCH, BATCH_SECONDS = 20, 0.5
 FREEZE_DEPTH, SLOW, AT_REST, MAX_SETTLING_SECONDS = 3.0, 0.05, 0.004, 10
 REACH = math.sqrt(3) / 2
 
+Point = tuple[float, float, float]
+
 
 def open_box() -> Any:
-    world = culverin.PhysicsWorld(
+    world: Any = culverin.PhysicsWorld(
         settings={"gravity": (0, 0, -9.81 * SCALE), "penetration_slop": SLOP, "num_threads": 1}
     )
-    slabs = [((SIDE / 2, SIDE / 2, -1), (SIDE, SIDE, 1))]
+    slabs: list[tuple[Point, Point]] = [((SIDE / 2, SIDE / 2, -1), (SIDE, SIDE, 1))]
     for across in (-1, SIDE + 1):
         slabs.append(((across, SIDE / 2, HEIGHT), (1, SIDE, HEIGHT)))
         slabs.append(((SIDE / 2, across, HEIGHT), (SIDE, 1, HEIGHT)))

@@ -80,7 +80,7 @@ def safe_count() -> Iterator[Figure]:
 
 
 def scale() -> Iterator[Figure]:
-    """Mean density of a scaled job against the job itself, 30 runs each, within 3 standard errors"""
+    """Density of a scaled job against the plain one, 30 runs each, within 3 standard errors"""
 
     def density(factor: float, seed: int) -> Any:
         shape, box = f"{factor}x{1.5 * factor}", "x".join([str(5 * factor)] * 3)

@@ -30,7 +30,7 @@ pub struct Patch {
     pub normals: Vec<DVec3>,
     /// The way to move the second body that shrinks the patch fastest.
     pub push: DVec3,
-    /// Points where the two boundaries cross, each with a unit direction into the patch.
+    /// Points where the two boundaries cross, each with the sum of their inward unit normals.
     pub ways_in: Vec<(DVec3, DVec3)>,
     /// A depth that it is known to reach.
     pub at_least: f64,
@@ -52,7 +52,13 @@ impl Patch {
     pub fn has_substance(&self, length: f64, in_both: impl Fn(DVec3) -> bool) -> bool {
         let mut probes =
             self.ways_in.iter().step_by(self.ways_in.len().div_ceil(MAX_PROBES).max(1));
-        self.ways_in.is_empty() || probes.any(|&(point, way)| in_both(point + way * HAIR * length))
+        let aside = NUDGE.normalize() * HAIR * length / 3.0;
+        self.ways_in.is_empty()
+            || probes.filter(|(_, way)| way.length() > HAIR).any(|&(point, way)| {
+                // A hair behind both boundaries, and with room around it, not just along a film.
+                let probe = point + way * (2.0 * HAIR * length / way.length_squared());
+                in_both(probe + aside) && in_both(probe - aside)
+            })
     }
 
     fn bounds(&self) -> Bounds {

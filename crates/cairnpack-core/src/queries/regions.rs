@@ -141,7 +141,7 @@ fn patches(a: &Region, b: &Region, length: f64) -> Vec<Patch> {
         if (tp > 0.0) != (tq > 0.0) && (tr > 0.0) != (ts > 0.0) {
             let (node, along) = (linked.push(), tp / (tp - tq));
             let point = p.lerp(q, along);
-            let inwards = ((q - p).normalize() + (s - r).normalize()).perp().normalize_or_zero();
+            let inwards = ((q - p).normalize() + (s - r).normalize()).perp();
             ways_in.push((point.extend(0.0), inwards.extend(0.0)));
             crossings[0].push(Crossing { edge: i, along, point, node, enters: tq > 0.0 });
             let along = tr / (tr - ts);

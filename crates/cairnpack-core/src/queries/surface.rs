@@ -271,7 +271,7 @@ impl Overlap {
             patch.normals.extend([first, second].iter().filter_map(|n| n.try_normalize()));
             let inwards = -(first.normalize_or_zero() + second.normalize_or_zero());
             let middle = self.points[ends[0]].midpoint(self.points[ends[1]]);
-            patch.ways_in.push((middle, inwards.normalize_or_zero()));
+            patch.ways_in.push((middle, inwards));
             // By Stokes's theorem, the seams give the area vector of the first surface's share.
             let [p, q] = ends.map(|node| self.points[node] - self.points[root]);
             patch.push += p.cross(q) * (q - p).dot(first.cross(second)).signum();
