@@ -115,6 +115,19 @@ fn a_block_wedged_in_a_fork_counts_by_each_side() {
 }
 
 #[test]
+fn a_film_that_wraps_round_a_body_counts_by_its_thickness() {
+    let ring = || (word("ring:10x10x7"), at(&[0.0; 3]));
+    let depth = 10.0 * overlap(ring(), (word("cylinder:7.01x10"), at(&[0.0, 0.0, 1.0])));
+    assert!((0.005..0.012).contains(&depth), "{depth}");
+    let slot = [[0, 0], [10, 0], [10, 10], [8, 10], [8, 2], [2, 2], [2, 10], [0, 10]];
+    let slot = (polygon(&slot.map(|corner| corner.map(f64::from))), at(&[0.0; 2]));
+    let depth = 6.01 * overlap(slot, (word("square:6.01"), at(&[5.0, 5.0])));
+    assert!((0.005..0.016).contains(&depth), "{depth}");
+    // A wall 1.5 thick is no film.
+    assert!(overlap(ring(), ring()) > 0.13);
+}
+
+#[test]
 fn thin_sheets_that_cross_are_caught() {
     let sheet = || Geometry::from(solids::surface(&word("ring:60x1x10"), 32));
     let crossing = solid([20.0, 0.0, 0.0], DQuat::from_rotation_y(1.0));

@@ -59,6 +59,9 @@ pub fn run(
             let run = Run {
                 seed,
                 count: report.count,
+                counts: (0..setup.parts.len())
+                    .map(|shape| layout.placements.iter().filter(|p| p.shape == shape).count())
+                    .collect(),
                 density: found.overall.unwrap_or(0.0),
                 bed_density: found.bed,
                 bulk_density: found.bulk,

@@ -14,7 +14,7 @@ pub fn count(setup: &Setup) -> Option<usize> {
     let ([part], vessel) = (&setup.parts[..], &setup.vessel) else { return None };
     let count = |rotation: DQuat| {
         let cell = part.tight_bounds(rotation).size();
-        let along = |room: f64, side: f64| (room / side + SNUG).floor();
+        let along = |room: f64, side: f64| (room / (side - SNUG)).floor();
         let per_layer = match vessel.section {
             Section::Rectangle(half) => {
                 (0..vessel.dimension - 1).map(|axis| along(2.0 * half[axis], cell[axis])).product()
@@ -29,7 +29,7 @@ pub fn count(setup: &Setup) -> Option<usize> {
 /// The most cells of one layer whose bodies are clear of a round wall, over shifts of the grid.
 fn in_circle(vessel: &Vessel, radius: f64, part: &Part, rotation: DQuat) -> usize {
     let bounds = part.tight_bounds(rotation);
-    let cell = bounds.size().xy();
+    let cell = bounds.size().xy() - SNUG;
     let [columns, rows] = (radius / cell).to_array().map(|cells| cells as i64 + 1);
     let with_shift = |shift: DVec2| {
         let row = |y: i64| {

@@ -3,7 +3,6 @@
 use cairnpack_core::Layout;
 use serde::Serialize;
 
-use crate::PourOptions;
 use crate::setup::Setup;
 use crate::statistics::{self, Summary};
 
@@ -27,7 +26,8 @@ pub struct PourReport {
     pub bulk_density: Option<Summary>,
     /// The mass of `safe_count` bodies, or of the `count` given. Needs a `part_mass`.
     pub mass: Option<f64>,
-    /// Whether mass or space gives out first. Needs a `part_mass`.
+    /// Whether mass or space gives out first; `None` if a given `count` meets both. Needs a
+    /// `part_mass`.
     pub limited_by: Option<Limit>,
     /// With a `count`: how likely it is that the pile stays below the rim.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +56,8 @@ pub struct Run {
     pub seed: u64,
     /// The number of bodies.
     pub count: usize,
+    /// The number of each shape.
+    pub counts: Vec<usize>,
     /// Their volume over that of the container, raised if the pile overflows.
     pub density: f64,
     /// `None` where less than one length of bed is left.
@@ -123,8 +125,7 @@ impl PourReport {
         let count = statistics::summary(&counts);
         let safe_count = statistics::safe_count(&counts).filter(|_| options.count.is_none());
         let quoted = safe_count.or(count.map(|count| count.min as usize));
-        let load =
-            quoted.and_then(|quoted| Load::of(options, setup.mean_relative_volume(), quoted));
+        let load = quoted.and_then(|quoted| Load::of(setup, &runs, quoted));
         let asked = options.count.is_some() && !runs.is_empty();
         let fitting = runs.iter().filter(|run| run.fits).count();
         let p95 = statistics::upper_prediction(&heights);
@@ -136,7 +137,7 @@ impl PourReport {
             bed_density: statistics::summary(&column(|run| run.bed_density)),
             bulk_density: statistics::summary(&column(|run| run.bulk_density)),
             mass: load.map(|load| load.mass),
-            limited_by: load.map(|load| load.limit),
+            limited_by: load.and_then(|load| load.limit),
             fits: asked.then(|| Fits {
                 probability: fitting as f64 / runs.len() as f64,
                 ci95: statistics::wilson(fitting, runs.len()),
@@ -156,17 +157,26 @@ impl PourReport {
 struct Load {
     count: usize,
     mass: f64,
-    limit: Limit,
+    limit: Option<Limit>,
 }
 
 impl Load {
-    fn of(options: &PourOptions, relative_volume: f64, by_space: usize) -> Option<Self> {
-        let each = options.part_mass? * relative_volume;
+    fn of(setup: &Setup, runs: &[Run], by_space: usize) -> Option<Self> {
+        let (options, parts) = (setup.options, &setup.parts);
+        // The lid takes more of the large bodies, so the mean is that of the bodies that stayed.
+        let (mut bodies, mut volume) = (0.0, 0.0);
+        for (&count, part) in runs.iter().flat_map(|run| run.counts.iter().zip(parts)) {
+            bodies += count as f64;
+            volume += count as f64 * (part.volume / parts[0].volume);
+        }
+        let each = options.part_mass? * if bodies > 0.0 { volume / bodies } else { 1.0 };
         // The slack lets three parts of 0.1 make 0.3.
         let by_mass =
             options.max_mass.map_or(usize::MAX, |most| (most / each * (1.0 + 1e-12)) as usize);
         let count = options.count.unwrap_or(by_space.min(by_mass));
-        let limit = if by_mass < by_space { Limit::Mass } else { Limit::Space };
+        let full = options.count.is_none() || runs.iter().any(|run| !run.fits);
+        let limit =
+            if by_mass < by_space { Some(Limit::Mass) } else { full.then_some(Limit::Space) };
         Some(Self { count, mass: each * count as f64, limit })
     }
 }

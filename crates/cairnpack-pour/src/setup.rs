@@ -71,11 +71,6 @@ impl<'a> Setup<'a> {
         self.parts.iter().map(value).sum::<f64>() / self.parts.len() as f64
     }
 
-    /// The mean volume of a body over that of the first shape.
-    pub fn mean_relative_volume(&self) -> f64 {
-        self.mean(|part| part.volume) / self.parts[0].volume
-    }
-
     /// How many bodies it takes for their shadows to add up to the floor.
     pub fn bodies_per_layer(&self) -> f64 {
         self.vessel.floor_area() / self.mean(|part| part.shadow)

@@ -47,8 +47,8 @@ pub fn summary(values: &[f64]) -> Option<Summary> {
 
 /// What 95% of further values reach, given these; `None` for fewer than two.
 ///
-/// It is Student's prediction bound, with a spread of at least `least_sd`. From 19 values on, the
-/// order statistic that needs no normal distribution is used where it is lower.
+/// From 19 values on, it is the order statistic that holds for any distribution. For fewer, it is
+/// Student's prediction bound, with a spread of at least `least_sd`.
 fn lower_prediction(values: &[f64], least_sd: f64) -> Option<f64> {
     let Summary { mean, sd, .. } = summary(values)?;
     let n = values.len();
@@ -57,7 +57,7 @@ fn lower_prediction(values: &[f64], least_sd: f64) -> Option<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
     let rank = (RISK * (n + 1) as f64) as usize;
-    Some(rank.checked_sub(1).map_or(normal, |index| normal.min(sorted[index])))
+    Some(rank.checked_sub(1).map_or(normal, |index| sorted[index]))
 }
 
 /// The count that 95% of further fills reach.

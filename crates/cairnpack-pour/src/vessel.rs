@@ -9,8 +9,9 @@ use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use crate::contact::{Frame, Placed, Wall, outermost};
 use crate::part::Part;
 
-/// By how much a body may exceed the container and still count as an exact fit.
-pub const SNUG: f64 = 1e-7;
+/// By how much a body may exceed the container and still count as an exact fit, in lengths. It
+/// covers the 32-bit coordinates of an STL file.
+pub const SNUG: f64 = 4e-6;
 /// Uniform orientations tried before a body is steered into a container that is narrow for it.
 const ENTRY_TRIES: usize = 200;
 const SPOT_TRIES: usize = 20;

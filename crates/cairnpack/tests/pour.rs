@@ -157,7 +157,13 @@ fn several_shapes_come_in_equal_numbers() {
     (options.runs, options.count) = (1, Some(80));
     let report = pour(&options);
     assert_eq!(pile(&report).placements.iter().filter(|body| body.shape == 1).count(), 40);
-    assert_eq!(report.grid_count, None);
+    assert_eq!((report.grid_count, &report.runs[0].counts), (None, &vec![40, 40]));
+
+    (options.count, options.part_mass) = (None, Some(2.0));
+    options.container = Geometry::Box { size: vec![3.0; 3] };
+    let report = pour(&options);
+    let weighed: f64 = pile(&report).placements.iter().filter_map(|body| body.mass).sum();
+    assert!((report.mass.unwrap() / weighed - 1.0).abs() < 1e-12, "{weighed}");
 }
 
 #[test]
@@ -208,6 +214,22 @@ fn the_grid_tries_every_way_up_and_knows_round_walls() {
         options.count = Some(1);
         assert_eq!(pour(&options).grid_count, Some(count), "{shape} in {container}");
     }
+}
+
+#[test]
+fn the_grid_forgives_rounded_and_slightly_turned_coordinates() {
+    let Geometry::Mesh { mut vertices, triangles } =
+        Geometry::Polycube { cells: vec![[0; 3]] }.scaled(12.3)
+    else {
+        panic!("no mesh")
+    };
+    let (sin, cos) = 0.005f64.sin_cos();
+    for [x, y, z] in &mut vertices {
+        [*x, *y, *z] = [*x * cos - *y * sin, *x * sin + *y * cos, *z].map(|c| f64::from(c as f32));
+    }
+    let mut options = options("cube:1", "box:123x123x123", 1);
+    (options.shapes[0].geometry, options.count) = (Geometry::Mesh { vertices, triangles }, Some(1));
+    assert_eq!(pour(&options).grid_count, Some(1000));
 }
 
 #[test]

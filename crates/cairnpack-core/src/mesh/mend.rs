@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glam::I64Vec3;
 
-use super::{Mesh, ray_crossing, sides, volume_of};
+use super::{Mesh, doubling, ray_crossing, sides, volume_of};
 use crate::Result;
 use crate::metrics::Bounds;
 use crate::union_find::UnionFind;
@@ -12,6 +12,8 @@ use crate::union_find::UnionFind;
 /// The widest crack that is closed, as a fraction of the part's length: about the rounding of
 /// coordinates printed with five digits.
 const CRACK: f64 = 1e-4;
+/// Shells that overlap by more than this share of the volume get a note.
+const NOTABLE_EXCESS: f64 = 0.005;
 
 /// Returns the solid that the triangles describe, and a note for each repair that it took.
 pub fn mend(raw: &Mesh) -> Result<(Mesh, Vec<String>)> {
@@ -23,10 +25,10 @@ pub fn mend(raw: &Mesh) -> Result<(Mesh, Vec<String>)> {
         if moved > 0 {
             notes.push(format!("joined {moved} vertices across small cracks"));
         }
-        let repeated = drop_repeats(&mut mesh);
-        if repeated > 0 {
-            notes.push(format!("dropped {repeated} repeated triangles"));
-        }
+    }
+    let repeated = drop_repeats(&mut mesh);
+    if repeated > 0 {
+        notes.push(format!("dropped {repeated} repeated triangles"));
     }
     let as_given = mesh.triangles.clone();
     if !mesh.open_edges().is_empty() {
@@ -39,6 +41,12 @@ pub fn mend(raw: &Mesh) -> Result<(Mesh, Vec<String>)> {
         notes.push("the mesh was inside out; turned its faces outwards".to_owned());
     } else if turned > 0 {
         notes.push(format!("turned {turned} triangles outwards"));
+    }
+    let excess = doubling::excess(&mesh);
+    if excess > NOTABLE_EXCESS {
+        notes.push(format!(
+"its shells overlap, so its volume and the densities come out about {:.0}% too high; export the union of its bodies to avoid that",
+100.0 * excess));
     }
     Ok((mesh, notes))
 }

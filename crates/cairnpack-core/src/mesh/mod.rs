@@ -1,5 +1,6 @@
 //! Closed surfaces of triangles.
 
+mod doubling;
 mod mend;
 
 use std::collections::HashMap;

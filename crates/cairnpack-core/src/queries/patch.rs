@@ -1,9 +1,10 @@
 //! The depth of the patches that two bodies of any form share.
 //!
 //! The shortest move that parts two whole bodies is no measure for hooked ones: wedged with a
-//! hair's overlap, they may need a long one. So each connected patch is measured by itself, as the
-//! lesser of two lengths that can't understate it: the least width of its convex hull, which is
-//! exact for a convex patch, and the length of a move that clears it, which suits a bent film.
+//! hair's overlap, they may need a long one. So each connected patch is measured by itself. The
+//! least width of its convex hull is exact for a convex patch. For a bent film it is far too much,
+//! so the length of a move that clears the patch is taken if that is less; and for a film that
+//! wraps round a body, which no move clears, twice its greatest thickness.
 
 use glam::DVec3;
 
@@ -19,13 +20,15 @@ pub const NUDGE: DVec3 = DVec3::new(0.731e-12, 0.417e-12, 0.539e-12);
 const HAIR: f64 = 1e-10;
 const MAX_PROBES: usize = 64;
 const MAX_CLEARING_STEPS: usize = 80;
-const MAX_NORMALS_TRIED: usize = 64;
+const MAX_MARKS: usize = 4096;
 
 /// A connected region that lies in both bodies.
 #[derive(Clone, Default)]
 pub struct Patch {
     /// Its corners; in 2D, at z = 0.
     pub points: Vec<DVec3>,
+    /// The middles of its edges.
+    pub middles: Vec<DVec3>,
     /// Unit normals of faces that bound it.
     pub normals: Vec<DVec3>,
     /// The way to move the second body that shrinks the patch fastest.
@@ -36,22 +39,35 @@ pub struct Patch {
     pub at_least: f64,
 }
 
-/// The depth of the deepest of `patches`. `shifted` gives the patches with the second body moved.
-pub fn deepest(patches: &[Patch], above: f64, shifted: impl Fn(DVec3) -> Vec<Patch>) -> f64 {
+/// The depth of the deepest of `patches`. `shifted` gives the patches with the second body moved,
+/// and `insets` how far a point is inside each body.
+pub fn deepest(
+    patches: &[Patch],
+    above: f64,
+    shifted: impl Fn(DVec3) -> Vec<Patch>,
+    insets: impl Fn(DVec3) -> [f64; 2],
+) -> f64 {
     patches.iter().fold(0.0, |worst: f64, patch| {
         let enough = above.max(worst).max(patch.at_least);
-        let width = patch.least_width(enough);
-        let cleared = (width > enough).then(|| patch.clearing(width, &shifted)).flatten();
-        worst.max(cleared.unwrap_or(width)).max(patch.at_least)
+        let mut depth = patch.least_width(enough);
+        if depth > enough {
+            let film = patch.film_thickness(depth, &insets);
+            depth = patch.clearing(depth, &shifted).unwrap_or(depth).min(2.0 * film);
+        }
+        worst.max(depth).max(patch.at_least)
     })
+}
+
+/// At most `most` items, evenly spread.
+pub fn some_of<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+    items.iter().step_by(items.len().div_ceil(most).max(1))
 }
 
 impl Patch {
     /// Whether there is more to it than a hair's breadth. A peg that fits its hole exactly shares
     /// a film with it that no move can clear.
     pub fn has_substance(&self, length: f64, in_both: impl Fn(DVec3) -> bool) -> bool {
-        let mut probes =
-            self.ways_in.iter().step_by(self.ways_in.len().div_ceil(MAX_PROBES).max(1));
+        let probes = some_of(&self.ways_in, MAX_PROBES);
         let aside = NUDGE.normalize() * HAIR * length / 3.0;
         self.ways_in.is_empty()
             || probes.filter(|(_, way)| way.length() > HAIR).any(|&(point, way)| {
@@ -82,8 +98,7 @@ impl Patch {
             let normals = polygon::edges(&hull).filter_map(|(a, b)| (b - a).perp().try_normalize());
             return least(&mut normals.map(|normal| normal.extend(0.0)));
         }
-        let stride = self.normals.len().div_ceil(MAX_NORMALS_TRIED).max(1);
-        let normals = self.normals.iter().copied().step_by(stride);
+        let normals = some_of(&self.normals, MAX_PROBES).copied();
         let width = least(&mut normals.chain(self.push.try_normalize()));
         if width <= enough {
             return width;
@@ -94,6 +109,29 @@ impl Patch {
             farthest.map_or(DVec3::ZERO, |&p| (p - bounds.centre()) / size)
         };
         convex::bracket(support, support).map_or(width, |found| width.min(found.certain * size))
+    }
+
+    /// The greatest thickness found, if the patch leaves most of its hull empty; else infinity.
+    fn film_thickness(&self, width: f64, insets: impl Fn(DVec3) -> [f64; 2]) -> f64 {
+        let thickness_at = |point: DVec3| {
+            let [a, b] = insets(point);
+            (a.min(b) > -1e-9 * width).then_some(a + b)
+        };
+        let centre = self.points.iter().sum::<DVec3>() / self.points.len() as f64;
+        let halfway = some_of(&self.points, MAX_PROBES).map(|point| point.midpoint(centre));
+        let filled: Vec<bool> = halfway.map(|point| thickness_at(point).is_some()).collect();
+        if 2 * filled.iter().filter(|&&inside| inside).count() >= filled.len() {
+            return f64::INFINITY;
+        }
+        // Where two bodies coincide, corners and edges are on both surfaces, so look inwards too.
+        let inwards = some_of(&self.ways_in, MAX_PROBES).flat_map(|&(point, way)| {
+            let steps = (0..28).map(move |k| {
+                point + way.normalize_or_zero() * width * libm::exp2(f64::from(k) / 2.0 - 14.0)
+            });
+            steps.map_while(&thickness_at)
+        });
+        let marks = some_of(&self.points, MAX_MARKS).chain(some_of(&self.middles, MAX_MARKS));
+        marks.filter_map(|&point| thickness_at(point)).chain(inwards).fold(0.0, f64::max)
     }
 
     /// The length of a move shorter than `limit` after which nothing overlaps where this patch

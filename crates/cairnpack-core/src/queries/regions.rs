@@ -75,7 +75,9 @@ pub fn depth(a: &Body, b: &Body, interest: Interest) -> f64 {
         _ => {
             let shifted =
                 |shift: DVec3| patches(&a, &b.shifted((shift + NUDGE * length).xy()), length);
-            patch::deepest(&shifted(DVec3::ZERO), interest.above, shifted)
+            patch::deepest(&shifted(DVec3::ZERO), interest.above, shifted, |p| {
+                [a.inset(p.xy()), b.inset(p.xy())]
+            })
         }
     };
     if deep > 0.0 {
@@ -170,7 +172,7 @@ fn patches(a: &Region, b: &Region, length: f64) -> Vec<Patch> {
                 linked.link(entry.node, exit.node);
                 stretches.push((
                     entry.node,
-                    corners.chain([entry.point, exit.point]).collect(),
+                    [entry.point].into_iter().chain(corners).chain([exit.point]).collect(),
                     push,
                 ));
             }
@@ -182,6 +184,7 @@ fn patches(a: &Region, b: &Region, length: f64) -> Vec<Patch> {
     for (node, points, push) in stretches {
         let patch = found.entry(linked.find(node)).or_default();
         patch.points.extend(points.iter().map(|p| p.extend(0.0)));
+        patch.middles.extend(points.windows(2).map(|edge| edge[0].midpoint(edge[1]).extend(0.0)));
         patch.push += push.extend(0.0);
     }
     for (node, way_in) in ways_in.into_iter().enumerate() {
@@ -195,7 +198,7 @@ fn patches(a: &Region, b: &Region, length: f64) -> Vec<Patch> {
 /// Discs that fit in the two regions about one point must be parted, however narrow the patch.
 fn with_inset(mut patch: Patch, a: &Region, b: &Region) -> Patch {
     let middle = patch.points.iter().sum::<DVec3>() / patch.points.len() as f64;
-    let samples = patch.points.iter().step_by(patch.points.len().div_ceil(INSET_SAMPLES));
+    let samples = patch::some_of(&patch.points, INSET_SAMPLES);
     let depths = samples.chain([&middle]).map(|p| a.inset(p.xy()) + b.inset(p.xy()));
     patch.at_least = depths.fold(0.0, f64::max);
     patch

@@ -114,7 +114,10 @@ pub fn depth(a: &Body, b: &Body, interest: Interest) -> f64 {
     let shifted = |shift: DVec3| Overlap::find(&sides(shift), unit);
     let found = shifted(DVec3::ZERO);
     if !found.is_empty() {
-        return a.scale * patch::deepest(&found, interest.above / a.scale, shifted);
+        let insets = |point: DVec3| {
+            [a, b].map(|body| -body.signed_distance(a.to_world.transform_point3(point)) / a.scale)
+        };
+        return a.scale * patch::deepest(&found, interest.above / a.scale, shifted, insets);
     }
     if interest.reach <= 0.0 {
         return 0.0;
@@ -160,6 +163,8 @@ struct Piercing {
 struct Overlap {
     points: Vec<DVec3>,
     linked: UnionFind,
+    /// The stretches of either surface's edges that lie in the other solid.
+    edges: Vec<[usize; 2]>,
     pierced: BTreeMap<EdgeKey, Vec<Piercing>>,
     /// The nodes of each side's vertices that lie in the other solid.
     inner: BTreeMap<(usize, u32), usize>,
@@ -239,7 +244,7 @@ impl Overlap {
         for (&(side, from, to), piercings) in &mut self.pierced {
             piercings.sort_by(|a, b| a.along.total_cmp(&b.along));
             for pair in piercings.windows(2).filter(|pair| pair[0].enters) {
-                self.linked.link(pair[0].node, pair[1].node);
+                self.edges.push([pair[0].node, pair[1].node]);
             }
             let (first, last) = (&piercings[0], &piercings[piercings.len() - 1]);
             pending.extend((!first.enters).then_some((side, from, Some(first.node))));
@@ -256,12 +261,20 @@ impl Overlap {
                 }
                 node
             });
-            self.linked.link(node, reached_from.unwrap_or(node));
+            self.edges.extend(reached_from.map(|from| [from, node]));
         }
     }
 
     fn into_patches(mut self) -> Vec<Patch> {
         let mut patches = BTreeMap::<usize, Patch>::new();
+        self.edges.iter().for_each(|&[from, to]| self.linked.link(from, to));
+        for &[from, to] in &self.edges {
+            patches
+                .entry(self.linked.find(from))
+                .or_default()
+                .middles
+                .push(self.points[from].midpoint(self.points[to]));
+        }
         for (node, &point) in self.points.iter().enumerate() {
             patches.entry(self.linked.find(node)).or_default().points.push(point);
         }

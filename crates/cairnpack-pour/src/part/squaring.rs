@@ -12,7 +12,7 @@ use crate::hull::rough_hull;
 const ROUGH_VERTICES: usize = 300;
 const FACES_TRIED: usize = 40;
 /// The part's own axes are kept unless others give a box smaller by this factor.
-const WORTHWHILE_GAIN: f64 = 1.02;
+const WORTHWHILE_GAIN: f64 = 1.0001;
 
 /// The turn, and the part's bounding box about `centre` after it.
 pub fn square(

@@ -122,16 +122,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let output = &arguments.output;
     output.prepare(&arguments.shapes.iter().chain(&arguments.container).collect::<Vec<_>>())?;
     let options = arguments.options()?;
-    // Before the long work, so that a wrong unit is seen at once.
-    let dimension = options.container.dimension().unwrap_or(3);
-    for shape in &options.shapes {
-        let size = Metrics::of(&shape.geometry, dimension).bounds.size().to_array();
-        output.note(&format!(
-            "read {} as {}",
-            shape.name,
-            lengths(&size[..dimension], options.units)
-        ));
-    }
+    describe(&options, output);
 
     let report = cairnpack::pour(&options, &Watch::start(output.quiet))?;
     let saved = report.layout.as_ref().map_or(Ok(()), |layout| output.save(layout));
@@ -140,6 +131,20 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     output.print(&printed, || pour_summary::text(&report, &options, mass_units))?;
     saved?;
     Ok(warn(&report, &options))
+}
+
+/// Says how the parts were read, before the long work, so that a wrong unit is seen at once.
+fn describe(options: &PourOptions, output: &Output) {
+    let Some(dimension) = options.container.dimension() else { return };
+    let height = Metrics::of(&options.container, dimension).bounds.size()[dimension - 1];
+    for shape in &options.shapes {
+        let metrics = Metrics::of(&shape.geometry, dimension);
+        let size = lengths(&metrics.bounds.size().to_array()[..dimension], options.units);
+        output.note(&format!("read {} as {size}", shape.name));
+        if metrics.length() > height {
+            output.note("note: the part is longer than the container is high, so those that land aslant stick out; laid in by hand, many more may fit");
+        }
+    }
 }
 
 /// Says what is amiss with a finished job, even with `--quiet`.

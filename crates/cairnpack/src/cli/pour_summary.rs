@@ -5,6 +5,9 @@ use cairnpack::{Limit, PartReport, PourOptions, PourReport, Summary, Unit};
 use crate::figures::{counted, lengths, rounded, row};
 use crate::output::printable;
 
+/// With fewer runs than this, the safe count is mostly an allowance for not knowing the spread.
+const FEW_RUNS: usize = 5;
+
 pub fn text(report: &PourReport, options: &PourOptions, mass_unit: Option<&str>) -> String {
     let Some(count) = report.count else { return String::new() };
     let mut text = answer(report, options);
@@ -13,6 +16,10 @@ pub fn text(report: &PourReport, options: &PourOptions, mass_unit: Option<&str>)
             format!("{} {}", rounded(mass, 5), mass_unit.unwrap_or("")).trim().to_owned()
         };
         let limit = match (options.max_mass.map(with_unit), report.limited_by) {
+            (Some(most), Some(Limit::Mass)) if options.count.is_some() => {
+                format!(", over the {most} allowed")
+            }
+            (Some(most), _) if options.count.is_some() => format!(", within the {most} allowed"),
             (Some(most), Some(Limit::Mass)) => format!("; limited by mass, at {most}"),
             (Some(most), _) => format!("; limited by space, not by the {most} allowed"),
             (None, _) => String::new(),
@@ -35,7 +42,14 @@ pub fn text(report: &PourReport, options: &PourOptions, mass_unit: Option<&str>)
             .grid_count
             .map(|grid| row("grid count", format!("{grid}, if set in rows and layers"))),
     );
-    text.extend(report.parts.iter().map(|part| part_rows(part, options.units)));
+    for (i, part) in report.parts.iter().enumerate() {
+        text += &part_rows(part, options.units);
+        if report.parts.len() > 1 {
+            let mean = report.runs.iter().map(|run| run.counts[i]).sum::<usize>() as f64
+                / report.runs.len() as f64;
+            text += &row("", format!("{mean:.1} of them, on average"));
+        }
+    }
     let worst = report.runs.iter().map(|run| run.overlap).fold(0.0, f64::max);
     let settled = report.runs.iter().filter(|run| run.settled).count();
     let runs = format!(
@@ -56,6 +70,9 @@ fn answer(report: &PourReport, options: &PourOptions) -> String {
             match (report.safe_count, report.limited_by) {
                 (Some(safe), Some(Limit::Mass)) => {
                     format!("{safe}, the most that the mass limit allows")
+                }
+                (Some(safe), _) if report.runs.len() < FEW_RUNS => {
+                    format!("{safe}, reached by 95% of fills; more runs would raise it")
                 }
                 (Some(safe), _) => format!("{safe}, reached by 95% of fills"),
                 (None, _) => "unknown from one run; ask for more with --runs".to_owned(),
