@@ -1,5 +1,7 @@
 //! Overlaps and gaps between polygons.
 
+use std::f64::consts::FRAC_PI_4;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::body::Body;
@@ -12,6 +14,8 @@ use crate::union_find::UnionFind;
 /// Above this product of their corner counts, two convex polygons take the general way.
 const MAX_AXIS_TESTS: usize = 10_000;
 const INSET_SAMPLES: usize = 64;
+const CLIMBS: usize = 4;
+const CLIMBING_ROUNDS: u32 = 30;
 
 fn distance_to_edge(point: DVec2, (a, b): Edge) -> f64 {
     let along = ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
@@ -75,9 +79,9 @@ pub fn depth(a: &Body, b: &Body, interest: Interest) -> f64 {
         _ => {
             let shifted =
                 |shift: DVec3| patches(&a, &b.shifted((shift + NUDGE * length).xy()), length);
-            patch::deepest(&shifted(DVec3::ZERO), interest.above, shifted, |p| {
-                [a.inset(p.xy()), b.inset(p.xy())]
-            })
+            let found: Vec<Patch> =
+                shifted(DVec3::ZERO).into_iter().map(|patch| with_inset(patch, &a, &b)).collect();
+            patch::deepest(&found, interest.above, shifted, |p| [a.inset(p.xy()), b.inset(p.xy())])
         }
     };
     if deep > 0.0 {
@@ -192,14 +196,32 @@ fn patches(a: &Region, b: &Region, length: f64) -> Vec<Patch> {
     }
     let in_both = |point: DVec3| a.contains(point.xy()) && b.contains(point.xy());
     let real = found.into_values().filter(|patch| patch.has_substance(length, in_both));
-    real.map(|patch| with_inset(patch, a, b)).collect()
+    real.collect()
 }
 
 /// Discs that fit in the two regions about one point must be parted, however narrow the patch.
 fn with_inset(mut patch: Patch, a: &Region, b: &Region) -> Patch {
-    let middle = patch.points.iter().sum::<DVec3>() / patch.points.len() as f64;
-    let samples = patch::some_of(&patch.points, INSET_SAMPLES);
-    let depths = samples.chain([&middle]).map(|p| a.inset(p.xy()) + b.inset(p.xy()));
-    patch.at_least = depths.fold(0.0, f64::max);
+    let depth = |point: DVec2| (a.inset(point) + b.inset(point), point);
+    let deeper = |one: (f64, DVec2), other: (f64, DVec2)| if other.0 > one.0 { other } else { one };
+    let corners: Ring = patch::some_of(&patch.points, INSET_SAMPLES).map(|p| p.xy()).collect();
+    let middle = corners.iter().sum::<DVec2>() / corners.len() as f64;
+    let ears = corners.windows(3).map(|ear| ear.iter().sum::<DVec2>() / 3.0);
+    let mut starts: Vec<_> =
+        corners.iter().copied().chain(ears).chain([middle]).map(depth).collect();
+    starts.sort_by(|one, other| other.0.total_cmp(&one.0));
+    // The deepest point is often at no corner, so climb from the best ones, in turning directions.
+    let size = Bounds::of(patch.points.iter().copied()).size().length();
+    let climb = |start: &(f64, DVec2)| {
+        let (mut best, mut step) = (*start, size / 4.0);
+        for round in 0..CLIMBING_ROUNDS {
+            let around =
+                (0..8).map(|i| DVec2::from_angle(f64::from(round) + f64::from(i) * FRAC_PI_4));
+            let next = around.map(|way| depth(best.1 + way * step)).fold(best, deeper);
+            step *= if next.0 > best.0 { 1.0 } else { 0.6 };
+            best = next;
+        }
+        best.0
+    };
+    patch.at_least = starts.iter().take(CLIMBS).map(climb).fold(0.0, f64::max);
     patch
 }
