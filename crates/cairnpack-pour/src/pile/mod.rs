@@ -22,7 +22,7 @@ const REST_DISTANCE: f64 = 0.002;
 const REST_TICKS: usize = 5;
 /// A pile that still moves after this many seconds is given up on.
 const MAX_SETTLING: f64 = 40.0;
-/// A pile that is still not at rest gets more solver passes every so many seconds.
+/// A pile that trembles gets more solver passes every so many seconds.
 const CALMING_INTERVAL: f64 = 3.0;
 /// Round bodies would roll for ever, and smooth ones slide, so settling adds a drag that grows by
 /// this much per second². It can't hold a body that would otherwise fall.
@@ -172,13 +172,18 @@ impl<'a> Pile<'a> {
                 progress(0.0)?;
             }
             seconds += REST_TICKS as f64 * TICK;
-            if seconds % CALMING_INTERVAL == 0.0 {
+            let strayed = |further: f64| {
+                let moves = live.iter().zip(&before);
+                moves
+                    .filter(|&(&id, before)| moved(self.setup, before, &self.bodies[id]) >= further)
+                    .count()
+            };
+            at_rest = strayed(limit) == 0;
+            // A few bodies that still roll or slide only need time, unless they go on and on.
+            let trembles = strayed(limit / 4.0) > live.len() / 4 || seconds >= MAX_SETTLING / 3.0;
+            if trembles && seconds % CALMING_INTERVAL == 0.0 {
                 tuning = tuning.calmer();
             }
-            let still = |(&id, before): (&usize, &Body)| {
-                moved(self.setup, before, &self.bodies[id]) < limit
-            };
-            at_rest = live.iter().zip(&before).all(still);
         }
         live.iter().for_each(|&id| self.engine.set_drag(id, 0.0, 0.0));
         ControlFlow::Continue(at_rest)
