@@ -86,6 +86,13 @@ fn balls_in_a_narrow_tube_zigzag_as_geometry_says() {
 }
 
 #[test]
+fn a_tall_column_of_rough_balls_stops_whirling() {
+    let count = pour(&options("sphere:1", "cylinder:1.6x20", 2)).count.unwrap();
+    // The tightest zigzag rises by 0.8 a ball, so it holds 24.
+    assert!(count.min >= 22.0 && count.max <= 24.0, "{count:?}");
+}
+
+#[test]
 fn an_exact_fit_is_found_and_keeps_its_last_body() {
     let report = pour(&options("cube:1", "box:1x1x5", 5));
     assert_eq!((report.safe_count, report.grid_count), (Some(5), Some(5)));

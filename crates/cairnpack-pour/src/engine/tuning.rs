@@ -18,7 +18,7 @@ const STRIDE: f64 = 0.1;
 const PASSES_IF_FIRM: f64 = 1.3;
 const PASSES: f64 = 2.6;
 const MIN_SUBSTEPS: usize = 3;
-const MAX_CALMING_SUBSTEPS: usize = 32;
+const MAX_CALMING_STEPS: usize = 24;
 /// For reference, steps are this many times shorter and overlaps this many times smaller.
 const REFERENCE_CARE: f64 = 3.0;
 
@@ -67,8 +67,9 @@ impl Tuning {
         Self { recycle: self.recycle / 10.0, ..self }
     }
 
-    /// The same with more passes, which calms a pile that trembles.
+    /// The same with shorter steps, which calms a pile that trembles. More passes alone would not
+    /// stop balls that whirl round a narrow tube, driven by the error of each step's contacts.
     pub fn calmer(self) -> Self {
-        Self { substeps: (2 * self.substeps).min(MAX_CALMING_SUBSTEPS).max(self.substeps), ..self }
+        Self { steps: (2 * self.steps).min(MAX_CALMING_STEPS).max(self.steps), ..self }
     }
 }

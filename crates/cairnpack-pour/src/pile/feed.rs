@@ -7,7 +7,7 @@ use cairnpack_core::random::Random;
 
 use super::columns::{Columns, LANDING_GAP};
 use super::{Pile, Progress};
-use crate::engine::{TICK, Tuning};
+use crate::engine::TICK;
 use crate::setup::Setup;
 
 /// A body that would land wholly above the rim, by this many lengths, runs off the heap.
@@ -95,7 +95,7 @@ impl Feed {
         mut after: impl FnMut(Throw) -> Option<f64>,
     ) -> ControlFlow<()> {
         let rim = rim.unwrap_or(f64::MAX);
-        let tuning = Tuning::new(pile.setup, pile.boost);
+
         let per_tick = pile.setup.protocol.rate * TICK * pile.setup.bodies_per_layer().max(1.0);
         let (mut turns, mut done) = (1.0, 0.0);
         loop {
@@ -113,8 +113,9 @@ impl Feed {
                 done = share;
             }
             turns += per_tick;
-            pile.tick(&tuning);
+            pile.tick(&pile.tuning());
             let surface = pile.surface();
+            pile.calm_if_churning(surface);
             pile.freeze_below(surface.min(rim));
             progress(FEED_SHARE * done.max(surface / (rim + HEAP)).min(1.0))?;
         }

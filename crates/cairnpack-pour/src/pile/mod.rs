@@ -22,7 +22,7 @@ const REST_DISTANCE: f64 = 0.002;
 const REST_TICKS: usize = 5;
 /// A pile that still moves after this many seconds is given up on.
 const MAX_SETTLING: f64 = 40.0;
-/// A pile that trembles gets more solver passes every so many seconds.
+/// A pile that trembles gets shorter steps every so many seconds.
 const CALMING_INTERVAL: f64 = 3.0;
 /// Round bodies would roll for ever, and smooth ones slide, so settling adds a drag that grows by
 /// this much per second². It can't hold a body that would otherwise fall.
@@ -30,6 +30,12 @@ const DRAG_GROWTH: f64 = 3.0;
 const MAX_DRAG: f64 = 8.0;
 /// Drag also draws out the last avalanches, so where nothing rolls it waits this many seconds.
 const DRAG_DELAY: f64 = 4.0;
+/// A pile churns if a quarter of the bodies this far down are faster than this, in lengths per
+/// second. That is looked for every so many ticks.
+const CHURN_DEPTH: f64 = 3.0;
+const CHURN_SPEED: f64 = 0.5;
+const CHURN_TICKS: usize = 20;
+const MAX_CALMINGS: usize = 3;
 /// A body that sinks faster than this, in lengths per second, is falling.
 const FALLING: f64 = 1.0;
 
@@ -69,6 +75,8 @@ pub struct Pile<'a> {
     base: f64,
     /// How many times stiffer than at first the contacts are.
     boost: f64,
+    /// How often the steps have been halved for good.
+    calmings: usize,
     ticks: usize,
     bodies: Vec<Body>,
     /// The bodies that are live or frozen.
@@ -84,6 +92,7 @@ impl<'a> Pile<'a> {
             engine: engine::new(setup, 0.0),
             base: 0.0,
             boost: 1.0,
+            calmings: 0,
             ticks: 0,
             bodies: Vec::new(),
             present: Vec::new(),
@@ -131,6 +140,24 @@ impl<'a> Pile<'a> {
         self.boost *= 1.5;
     }
 
+    fn tuning(&self) -> Tuning {
+        (0..self.calmings).fold(Tuning::new(self.setup, self.boost), |tuning, _| tuning.calmer())
+    }
+
+    /// Shortens the steps for good if the depths of the pile move fast. New bodies can't cause that,
+    /// so the solver's own error does.
+    fn calm_if_churning(&mut self, surface: f64) {
+        if !self.ticks.is_multiple_of(CHURN_TICKS) || self.calmings == MAX_CALMINGS {
+            return;
+        }
+        let deep =
+            self.present.iter().filter(|&&id| self.bodies[id].position.z < surface - CHURN_DEPTH);
+        let fast = deep.clone().filter(|&&id| self.engine.motion(id).linear.length() > CHURN_SPEED);
+        if fast.count() > deep.count() / 4 + 1 {
+            self.calmings += 1;
+        }
+    }
+
     fn tick(&mut self, tuning: &Tuning) {
         self.engine.advance(tuning);
         self.ticks += 1;
@@ -149,7 +176,7 @@ impl<'a> Pile<'a> {
     /// Runs until nothing moves, and says whether that happened. A `rough` rest is enough for a
     /// pile that is about to be disturbed again.
     pub fn settle(&mut self, rough: bool, progress: &mut Progress) -> ControlFlow<(), bool> {
-        let tuning = Tuning::new(self.setup, self.boost);
+        let tuning = self.tuning();
         let (mut tuning, limit) =
             if rough { (tuning, 10.0 * REST_DISTANCE) } else { (tuning.exact(), REST_DISTANCE) };
         let live = self.live();
