@@ -99,7 +99,7 @@ def shortcuts() -> Iterator[Figure]:
         "cube:1 --container box:7x7x7 --runs 16",
         "sphere:1 --container box:7x7x7 --runs 10",
         "cylinder:1x1 --container cylinder:7x7 --runs 12",
-        "square:2 --container box:30x30 --runs 16",
+        "square:2 --container box:30x30 --runs 60",
     ):
         ours, reference = (pour(job + flag)["density"]["mean"] for flag in ("", " --reference"))
         yield near(f"`{job}`", ours, reference, 0.01)

@@ -28,6 +28,8 @@ const CALMING_INTERVAL: f64 = 3.0;
 /// this much per second². It can't hold a body that would otherwise fall.
 const DRAG_GROWTH: f64 = 3.0;
 const MAX_DRAG: f64 = 8.0;
+/// After this many seconds it grows again, to stop a ball that creeps over an all but level face.
+const CREEP_SECONDS: f64 = 15.0;
 /// Drag also draws out the last avalanches, so where nothing rolls it waits this many seconds.
 const DRAG_DELAY: f64 = 4.0;
 /// A pile churns if a quarter of the bodies this far down are faster than this, in lengths per
@@ -184,7 +186,8 @@ impl<'a> Pile<'a> {
         let mut seconds = 0.0;
         while !at_rest && seconds < MAX_SETTLING {
             let before: Vec<Body> = live.iter().map(|&id| self.bodies[id].clone()).collect();
-            let drag = |delay: f64| (DRAG_GROWTH * (seconds - delay)).clamp(0.0, MAX_DRAG);
+            let late = DRAG_GROWTH * (seconds - CREEP_SECONDS).max(0.0);
+            let drag = |delay: f64| (DRAG_GROWTH * (seconds - delay)).clamp(0.0, MAX_DRAG) + late;
             for &id in &live {
                 let rolls = self.setup.parts[self.bodies[id].part].rolls;
                 self.engine.set_drag(
