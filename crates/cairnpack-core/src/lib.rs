@@ -15,6 +15,7 @@ mod progress;
 #[cfg(feature = "queries")]
 pub mod queries;
 pub mod random;
+mod scale;
 mod shape;
 pub mod solids;
 pub mod transform;
@@ -25,5 +26,6 @@ pub mod words;
 pub use error::{Error, Result};
 pub use layout::{Layout, Placement, Provenance, Rotation};
 pub use progress::{Monitor, Unwatched};
+pub use scale::Scale;
 pub use shape::{Geometry, Shape};
 pub use units::Unit;

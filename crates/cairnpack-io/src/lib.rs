@@ -7,45 +7,16 @@ mod layout_json;
 mod obj;
 mod part_json;
 mod picture;
+mod shapes;
+mod sieve;
 mod stl;
 mod text;
 
 use std::path::Path;
 
-use cairnpack_core::mesh::{Mesh, mend};
-use cairnpack_core::{Error, Layout, Result, Shape, Unit};
-
-/// A shape as a file gave it.
-#[derive(Clone, Debug)]
-pub struct ShapeFile {
-    /// The shape, in the file's own unit.
-    pub shape: Shape,
-    /// That unit, if the file names it.
-    pub unit: Option<Unit>,
-    /// What had to be mended.
-    pub notes: Vec<String>,
-}
-
-/// Reads an STL, OBJ or JSON part, chosen by the extension.
-pub fn read_shape(path: &Path) -> Result<ShapeFile> {
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let solid = |raw: Mesh| {
-        let (mesh, notes) = mend(&raw)?;
-        Ok(ShapeFile { shape: Shape::new(name.clone(), mesh.into()), unit: None, notes })
-    };
-    let read = match files::extension(path).as_str() {
-        "stl" => files::read(path).and_then(|bytes| solid(stl::parse(&bytes)?)),
-        "obj" => files::read(path).and_then(|bytes| solid(obj::parse(&text::decode(&bytes))?)),
-        "json" => {
-            files::read(path).and_then(|bytes| part_json::parse(&text::decode(&bytes), &name))
-        }
-        _ => Err(Error::new(
-            "this is neither a shape word nor a kind of file that holds a part",
-            "name an .stl, .obj or .json file, or use a word such as cube:16mm",
-        )),
-    };
-    read.map_err(|error| error.in_file(path.display()))
-}
+use cairnpack_core::{Error, Layout, Result};
+pub use shapes::{ShapeFile, read_container, read_shape};
+pub use sieve::{SieveFile, read_sieve};
 
 /// Reads a layout file.
 ///

@@ -1,11 +1,11 @@
 //! A single part in JSON: `{"name": "arrow", "polygon": [[x, y], ...], "holes": [...]}`, or a shape
 //! as a layout holds it. Either may name its `units`.
 
-use cairnpack_core::mesh::{Mesh, mend};
+use cairnpack_core::mesh::Mesh;
 use cairnpack_core::{Error, Geometry, Result, Shape, Unit};
 use serde::Deserialize;
 
-use crate::ShapeFile;
+use crate::shapes::{ShapeFile, Solidify};
 use crate::text::json_error;
 
 const FORM: &str = r#"write a part as {"name": "arrow", "polygon": [[x, y], ...]}"#;
@@ -20,7 +20,7 @@ struct Part {
     r#type: Option<String>,
 }
 
-pub fn parse(text: &str, default_name: &str) -> Result<ShapeFile> {
+pub fn parse(text: &str, default_name: &str, solidify: Solidify) -> Result<ShapeFile> {
     let part: Part = serde_json::from_str(text).map_err(|e| json_error(&e, FORM))?;
     let geometry = match (part.polygon, part.r#type) {
         (Some(outline), _) => Geometry::Polygon { outline, holes: part.holes },
@@ -29,7 +29,7 @@ pub fn parse(text: &str, default_name: &str) -> Result<ShapeFile> {
     };
     let (geometry, notes) = match geometry {
         Geometry::Mesh { vertices, triangles } => {
-            let (mesh, notes) = mend(&Mesh::from_arrays(&vertices, &triangles))?;
+            let (mesh, notes) = solidify(&Mesh::from_arrays(&vertices, &triangles))?;
             (mesh.into(), notes)
         }
         other => (other, Vec::new()),

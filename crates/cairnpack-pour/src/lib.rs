@@ -23,6 +23,6 @@ mod statistics;
 mod vessel;
 
 pub use job::pour;
-pub use options::{Method, PourOptions};
+pub use options::{Method, MixBy, PourOptions, Stop};
 pub use report::{Fits, Limit, PartReport, PourReport, Run};
 pub use statistics::Summary;

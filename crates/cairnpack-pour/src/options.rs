@@ -1,11 +1,12 @@
 //! What to pour, into what, and how.
 
-use cairnpack_core::{Error, Geometry, Result, Shape, Unit};
-use serde::Serialize;
+use cairnpack_core::{Error, Geometry, Result, Scale, Shape, Unit};
+use serde::{Serialize, Serializer};
 
 /// The most bodies that one run may hold.
 pub const MAX_BODIES: usize = 10_000_000;
 const MAX_RUNS: usize = 1_000_000;
+const MAX_TAPS: usize = 100_000;
 const MAX_THREADS: usize = 1024;
 
 /// How bodies come to rest.
@@ -16,18 +17,57 @@ pub enum Method {
     /// Rigid-body dynamics: bodies fall, collide, slide and push each other about.
     #[default]
     Dynamics,
+    /// One body at a time falls, pivots and rolls to its first stable place, and is fixed there.
+    Deposit,
 }
 
-impl std::str::FromStr for Method {
-    type Err = Error;
+/// When a fill ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Stop {
+    /// When the container is full; whatever sticks out is then removed.
+    #[default]
+    Full,
+    /// At the first body that sticks out, which is not counted. Only for [`Method::Deposit`].
+    First,
+}
 
-    fn from_str(text: &str) -> Result<Self> {
-        match text.to_lowercase().as_str() {
-            "dynamics" => Ok(Self::Dynamics),
-            _ => Err(Error::new(format!("there is no method `{text}`"), "use dynamics")),
+/// What the shares of a mixture are shares of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum MixBy {
+    /// The number of bodies.
+    #[default]
+    Number,
+    /// Their volume; in 2D, their area.
+    Volume,
+    /// Their mass. It differs from volume if each shape has its own `part_mass`.
+    Mass,
+}
+
+macro_rules! named {
+    ($kind:ident, $what:literal, $($name:literal => $value:ident),+) => {
+        impl std::str::FromStr for $kind {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                match text.trim().to_lowercase().as_str() {
+                    $($name => Ok(Self::$value),)+
+                    _ => Err(Error::new(
+                        format!("there is no {} `{text}`", $what),
+                        format!("use {}", [$($name),+].join(" or ")),
+                    )),
+                }
+            }
         }
-    }
+    };
 }
+
+named!(Method, "method", "dynamics" => Dynamics, "deposit" => Deposit);
+named!(Stop, "stopping rule", "full" => Full, "first" => First);
+named!(MixBy, "way to mix by", "number" => Number, "volume" => Volume, "mass" => Mass);
 
 /// The settings of [`pour`](crate::pour). Start from [`PourOptions::new`] and change fields.
 ///
@@ -35,11 +75,21 @@ impl std::str::FromStr for Method {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PourOptions {
-    /// What is poured. Several shapes come in equal numbers, in random order.
+    /// What is poured. Several shapes come in random order.
     #[serde(skip)]
     pub shapes: Vec<Shape>,
-    /// A box or a cylinder.
+    /// The share of each shape, in any unit; by default they are equal.
+    pub mix: Option<Vec<f64>>,
+    /// What those are shares of.
+    pub mix_by: MixBy,
+    /// How the sizes vary; by default, each body has its shape's.
+    pub scale: Option<Scale>,
+    /// The space to fill, as a solid. Flat faces at its very top are its open mouth.
+    #[serde(serialize_with = "briefly")]
     pub container: Geometry,
+    /// 2 or 3. It is needed only for balls in a ball, which are otherwise spheres.
+    #[serde(skip)]
+    pub dimension: Option<usize>,
     /// The unit of length. It changes no result, and is recorded in the layout.
     #[serde(skip)]
     pub units: Option<Unit>,
@@ -50,6 +100,12 @@ pub struct PourOptions {
     pub count: Option<usize>,
     /// How bodies come to rest.
     pub method: Method,
+    /// When a fill ends.
+    pub stop: Stop,
+    /// How many times the container is tapped, and then topped up. Default 0.
+    pub shake: usize,
+    /// How far a tap moves the container, in body lengths. Default 0.25.
+    pub shake_amplitude: f64,
     /// Coulomb's coefficient between two bodies. More gives a looser pile. Default 0.5.
     pub friction: f64,
     /// The same between a body and the container; by default equal to `friction`.
@@ -61,8 +117,9 @@ pub struct PourOptions {
     pub overlap: f64,
     /// Turns off every shortcut, for validation. Many times slower.
     pub reference: bool,
-    /// The mass of one body of the first shape. Other shapes are of the same material.
-    pub part_mass: Option<f64>,
+    /// The mass of one body of each shape, at scale 1. If only the first is given, the other
+    /// shapes are of the same material.
+    pub part_mass: Vec<f64>,
     /// The most that the contents may weigh. Needs `part_mass`.
     pub max_mass: Option<f64>,
     /// The same seed gives the same result. Default 1.
@@ -78,26 +135,39 @@ impl PourOptions {
     pub fn new(shape: Shape, container: Geometry) -> Self {
         Self {
             shapes: vec![shape],
+            mix: None,
+            mix_by: MixBy::default(),
+            scale: None,
             container,
+            dimension: None,
             units: None,
             runs: 10,
             count: None,
             method: Method::default(),
+            stop: Stop::default(),
+            shake: 0,
+            shake_amplitude: 0.25,
             friction: 0.5,
             wall_friction: None,
             restitution: 0.0,
             overlap: 0.005,
             reference: false,
-            part_mass: None,
+            part_mass: Vec::new(),
             max_mass: None,
             seed: 1,
             threads: None,
         }
     }
 
+    /// The job's dimension: the container's, or else that of a shape.
+    pub fn dimension(&self) -> usize {
+        let of_shapes = || self.shapes.iter().find_map(|shape| shape.geometry.dimension());
+        self.container.dimension().or(self.dimension).or_else(of_shapes).unwrap_or(3).clamp(2, 3)
+    }
+
     /// Checks every setting, and returns the job's dimension.
     pub(crate) fn validate(&self) -> Result<usize> {
-        let dimension = self.container.dimension().unwrap_or(3).clamp(2, 3);
+        let dimension = self.dimension();
         self.container.validate(dimension).map_err(|e| e.at("the container"))?;
         if self.shapes.is_empty() {
             return Err(Error::new("there is nothing to pour", "give at least one shape"));
@@ -114,6 +184,8 @@ impl PourOptions {
             ("runs", whole(Some(self.runs)), 1.0, MAX_RUNS as f64),
             ("count", whole(self.count), 1.0, MAX_BODIES as f64),
             ("threads", whole(self.threads), 1.0, MAX_THREADS as f64),
+            ("shake", whole(Some(self.shake)), 0.0, MAX_TAPS as f64),
+            ("shake amplitude", Some(self.shake_amplitude), 0.001, 2.0),
             ("friction", Some(self.friction), 0.0, 10.0),
             ("wall friction", self.wall_friction, 0.0, 10.0),
             ("restitution", Some(self.restitution), 0.0, 1.0),
@@ -124,21 +196,61 @@ impl PourOptions {
                 return Err(Error::new(format!("{name} can't be {value}"), remedy));
             }
         }
-        let positives = [
-            ("overlap", Some(self.overlap)),
-            ("part mass", self.part_mass),
-            ("max mass", self.max_mass),
-        ];
-        for (name, value) in positives {
+        let masses = self.part_mass.iter().map(|&mass| ("part mass", Some(mass)));
+        let positives = [("overlap", Some(self.overlap)), ("max mass", self.max_mass)];
+        for (name, value) in masses.chain(positives) {
             if let Some(value) = value.filter(|&value| !(value > 0.0 && value < 1e100)) {
                 let remedy = "give a positive, finite number";
                 return Err(Error::new(format!("{name} can't be {value}"), remedy));
             }
         }
-        if self.max_mass.is_some() && self.part_mass.is_none() {
+        if self.max_mass.is_some() && self.part_mass.is_empty() {
             let cause = "there is a max mass, but no part mass to count it in";
             return Err(Error::new(cause, "give the mass of one part too"));
         }
-        Ok(dimension)
+        self.validate_mixture()?;
+        match self.method {
+            Method::Deposit if self.shake > 0 => Err(Error::new(
+                "deposited bodies are fixed, so they can't be shaken",
+                "use the method dynamics, or leave out the shake",
+            )),
+            Method::Dynamics if self.stop == Stop::First => Err(Error::new(
+                "in a moving pile, no body is the first that sticks out",
+                "stop at the first only with the method deposit",
+            )),
+            _ if self.stop == Stop::First && self.count.is_some() => Err(Error::new(
+                "a pour of a given count has no lid to stop at",
+                "leave out the count or the stopping rule",
+            )),
+            _ => Ok(dimension),
+        }
+    }
+
+    fn validate_mixture(&self) -> Result<()> {
+        let shapes = self.shapes.len();
+        let masses = Some(self.part_mass.len()).filter(|&given| given > 1);
+        for (name, given) in [("mix", self.mix.as_ref().map(Vec::len)), ("part mass", masses)] {
+            if let Some(given) = given.filter(|&given| given != shapes) {
+                let cause = format!("the {name} has {given} values, for {shapes} shapes");
+                return Err(Error::new(cause, "give one for each shape, in their order"));
+            }
+        }
+        let sound = |shares: &Vec<f64>| {
+            shares.iter().all(|share| (0.0..1e30).contains(share))
+                && shares.iter().any(|&share| share > 1e-30)
+        };
+        if !self.mix.as_ref().is_none_or(sound) {
+            let cause = "a share of the mix is negative or not finite, or all are zero";
+            return Err(Error::new(cause, "give shares such as 3,1"));
+        }
+        self.scale.as_ref().map_or(Ok(()), Scale::validate)
+    }
+}
+
+/// A layout holds its container anyway, so its provenance doesn't repeat a long list of corners.
+fn briefly<S: Serializer>(container: &Geometry, out: S) -> std::result::Result<S::Ok, S::Error> {
+    match container {
+        Geometry::Mesh { .. } | Geometry::Polygon { .. } => out.serialize_none(),
+        _ => container.serialize(out),
     }
 }

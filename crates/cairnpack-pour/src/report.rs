@@ -169,7 +169,7 @@ impl Load {
             bodies += count as f64;
             volume += count as f64 * (part.volume / parts[0].volume);
         }
-        let each = options.part_mass? * if bodies > 0.0 { volume / bodies } else { 1.0 };
+        let each = options.part_mass.first()? * if bodies > 0.0 { volume / bodies } else { 1.0 };
         // The slack lets three parts of 0.1 make 0.3.
         let by_mass =
             options.max_mass.map_or(usize::MAX, |most| (most / each * (1.0 + 1e-12)) as usize);

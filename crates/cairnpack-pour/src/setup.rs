@@ -112,7 +112,7 @@ impl<'a> Setup<'a> {
         };
         let mut placement = Placement::new(body.part, &position[..self.dimension], Some(rotation));
         placement.mass =
-            self.options.part_mass.map(|mass| mass * (part.volume / self.parts[0].volume));
+            self.options.part_mass.first().map(|mass| mass * (part.volume / self.parts[0].volume));
         placement
     }
 }

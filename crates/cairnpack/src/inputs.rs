@@ -2,18 +2,22 @@
 
 use std::path::Path;
 
+use cairnpack_core::mesh::ContainerIs;
 use cairnpack_core::words;
+use cairnpack_io::ShapeFile;
 
-use crate::{Error, PourOptions, Result, Shape, Unit};
+use crate::{Error, PourOptions, Result, Scale, Shape, Unit};
 
 /// The shapes and the container of a pour, read and brought to one unit.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PourInputs {
-    /// The default settings for them.
+    /// The settings for them.
     pub options: PourOptions,
-    /// What had to be mended in the files.
+    /// What had to be mended or assumed in the files.
     pub notes: Vec<String>,
+    /// The unit of the masses in `options`, if they have one.
+    pub mass_units: Option<&'static str>,
 }
 
 /// A word or a file, in its own unit.
@@ -25,38 +29,23 @@ struct Source<'a> {
     is_file: bool,
 }
 
-impl<'a> Source<'a> {
-    fn read(text: &'a str, file_unit: Option<Unit>, notes: &mut Vec<String>) -> Result<Self> {
-        if words::is_word(text) && !Path::new(text).is_file() {
-            let word = words::parse(text)?;
-            let (shape, dimension) = (Shape::new(text, word.geometry), Some(word.dimension));
-            return Ok(Self { text, shape, dimension, unit: word.unit, is_file: false });
-        }
-        let file = cairnpack_io::read_shape(Path::new(text))?;
-        notes.extend(file.notes.iter().map(|note| format!("{text}: {note}")));
-        let dimension = file.shape.geometry.dimension();
-        Ok(Self {
-            text,
-            shape: file.shape,
-            dimension,
-            unit: file.unit.or(file_unit),
-            is_file: true,
-        })
-    }
-
+impl Source<'_> {
     fn in_unit(self, common: Option<Unit>) -> Result<Shape> {
-        let factor = match (self.unit, common) {
-            (Some(own), Some(common)) => own.in_units_of(common),
-            // Most CAD files are in millimetres, so any other guess could be wrong 25 times over.
-            (None, Some(common)) if self.is_file && common != Unit::Millimetre => {
-                let cause = format!("the file names no unit, and the job is in {common}");
-                let remedy =
-                    format!("say what the file is in, with --units mm or --units {common}");
-                return Err(Error::new(cause, remedy).in_file(self.text));
-            }
-            _ => 1.0,
-        };
+        let factor = factor(self.unit, common, self.is_file).map_err(|e| e.in_file(self.text))?;
         Ok(Shape::new(self.shape.name, self.shape.geometry.scaled(factor)))
+    }
+}
+
+/// What lengths in their `own` unit are multiplied by to be in the `common` one.
+fn factor(own: Option<Unit>, common: Option<Unit>, is_file: bool) -> Result<f64> {
+    match (own, common) {
+        (Some(own), Some(common)) => Ok(own.in_units_of(common)),
+        // Most CAD files are in millimetres, so any other guess could be wrong 25 times over.
+        (None, Some(common)) if is_file && common != Unit::Millimetre => Err(Error::new(
+            format!("the file names no unit, and the job is in {common}"),
+            format!("say what the file is in, with --units mm or --units {common}"),
+        )),
+        _ => Ok(1.0),
     }
 }
 
@@ -70,9 +59,52 @@ impl PourInputs {
     /// # Errors
     /// If a word or file is malformed, the dimensions differ, or a file's unit is needed.
     pub fn read(shapes: &[impl AsRef<str>], container: &str, units: Option<Unit>) -> Result<Self> {
+        Reader { folder: Path::new(""), units, container_is: None }.read(shapes, container)
+    }
+}
+
+/// How files are found and understood.
+pub(crate) struct Reader<'a> {
+    pub folder: &'a Path,
+    pub units: Option<Unit>,
+    pub container_is: Option<ContainerIs>,
+}
+
+impl Reader<'_> {
+    fn source<'a>(
+        &self,
+        text: &'a str,
+        read: impl Fn(&Path) -> Result<ShapeFile>,
+        notes: &mut Vec<String>,
+    ) -> Result<Source<'a>> {
+        let path = self.folder.join(text);
+        if words::is_word(text) && !path.is_file() {
+            let word = words::parse(text)?;
+            let (shape, dimension) = (Shape::new(text, word.geometry), Some(word.dimension));
+            return Ok(Source { text, shape, dimension, unit: word.unit, is_file: false });
+        }
+        let file = read(&path)?;
+        notes.extend(file.notes.iter().map(|note| format!("{text}: {note}")));
+        let (dimension, unit) = (file.shape.geometry.dimension(), file.unit.or(self.units));
+        Ok(Source { text, shape: file.shape, dimension, unit, is_file: true })
+    }
+
+    /// A sieve analysis, in the job's unit.
+    pub fn sieve(&self, text: &str, job: Option<Unit>, notes: &mut Vec<String>) -> Result<Scale> {
+        let file = cairnpack_io::read_sieve(&self.folder.join(text))?;
+        notes.extend(file.notes.iter().map(|note| format!("{text}: {note}")));
+        let factor = factor(file.unit.or(self.units), job, true).map_err(|e| e.in_file(text))?;
+        let passing = file.passing.iter().map(|&[size, share]| [size * factor, share]);
+        Ok(Scale::Sieve { passing: passing.collect() })
+    }
+
+    pub fn read(&self, shapes: &[impl AsRef<str>], container: &str) -> Result<PourInputs> {
         let mut notes = Vec::new();
-        let container = Source::read(container, units, &mut notes)?;
-        let sources = shapes.iter().map(|text| Source::read(text.as_ref(), units, &mut notes));
+        let hollow = |path: &Path| cairnpack_io::read_container(path, self.container_is);
+        let container = self.source(container, hollow, &mut notes)?;
+        let sources = shapes
+            .iter()
+            .map(|text| self.source(text.as_ref(), cairnpack_io::read_shape, &mut notes));
         let sources = sources.collect::<Result<Vec<_>>>()?;
         for source in &sources {
             if let Some((own, space)) =
@@ -86,7 +118,9 @@ impl PourInputs {
                 return Err(Error::new(cause, remedy));
             }
         }
-        let common = container.unit.or(sources.iter().find_map(|source| source.unit)).or(units);
+        let dimension = container.dimension.or(sources.iter().find_map(|source| source.dimension));
+        let common =
+            container.unit.or(sources.iter().find_map(|source| source.unit)).or(self.units);
         let shapes = sources.into_iter().map(|source| source.in_unit(common));
         let shapes = shapes.collect::<Result<Vec<_>>>()?;
         let Some(first) = shapes.first().cloned() else {
@@ -96,7 +130,7 @@ impl PourInputs {
             ));
         };
         let mut options = PourOptions::new(first, container.in_unit(common)?.geometry);
-        (options.shapes, options.units) = (shapes, common);
-        Ok(Self { options, notes })
+        (options.shapes, options.units, options.dimension) = (shapes, common, dimension);
+        Ok(PourInputs { options, notes, mass_units: None })
     }
 }

@@ -22,21 +22,37 @@
 //! |---|---|
 //! | `pour` | the pouring experiment |
 //! | `io` | reading parts and layouts, writing layouts and pictures |
-//! | `cli` (default) | both, and the `cairnpack` command |
+//! | `measure` | densities, profiles, correlations and entropy |
+//! | `sweep` | `pour` and `io`, and studies that vary a pour's settings |
+//! | `cli` (default) | all of these, and the `cairnpack` command |
 
 #[cfg(all(feature = "pour", feature = "io"))]
 mod inputs;
+#[cfg(all(feature = "pour", feature = "io"))]
+mod mass;
+#[cfg(feature = "measure")]
+mod measure;
+#[cfg(all(feature = "pour", feature = "io"))]
+mod request;
+#[cfg(feature = "sweep")]
+mod sweep;
 
 pub use cairnpack_core::queries::{CheckOptions, CheckReport, Problem, ProblemKind, check};
 pub use cairnpack_core::{
-    Error, Geometry, Layout, Monitor, Placement, Provenance, Result, Rotation, Shape, Unit,
+    Error, Geometry, Layout, Monitor, Placement, Provenance, Result, Rotation, Scale, Shape, Unit,
     Unwatched,
 };
 #[cfg(feature = "io")]
 pub use cairnpack_io::{check_output, export, read_layout};
 #[cfg(feature = "pour")]
 pub use cairnpack_pour::{
-    Fits, Limit, Method, PartReport, PourOptions, PourReport, Run, Summary, pour,
+    Fits, Limit, Method, MixBy, PartReport, PourOptions, PourReport, Run, Stop, Summary, pour,
 };
 #[cfg(all(feature = "pour", feature = "io"))]
 pub use inputs::PourInputs;
+#[cfg(feature = "measure")]
+pub use measure::*;
+#[cfg(all(feature = "pour", feature = "io"))]
+pub use request::PourRequest;
+#[cfg(feature = "sweep")]
+pub use sweep::*;

@@ -166,7 +166,7 @@ fn several_shapes_come_in_equal_numbers() {
     assert_eq!(pile(&report).placements.iter().filter(|body| body.shape == 1).count(), 40);
     assert_eq!((report.grid_count, &report.runs[0].counts), (None, &vec![40, 40]));
 
-    (options.count, options.part_mass) = (None, Some(2.0));
+    (options.count, options.part_mass) = (None, vec![2.0]);
     options.container = Geometry::Box { size: vec![3.0; 3] };
     let report = pour(&options);
     let weighed: f64 = pile(&report).placements.iter().filter_map(|body| body.mass).sum();
@@ -195,7 +195,7 @@ fn a_count_that_overflows_raises_the_container() {
 #[test]
 fn the_tighter_of_mass_and_space_sets_the_safe_count() {
     let mut options = options("square:5", "box:40x40", 5);
-    (options.part_mass, options.max_mass) = (Some(0.1), Some(0.3));
+    (options.part_mass, options.max_mass) = (vec![0.1], Some(0.3));
     let heavy = pour(&options);
     assert_eq!((heavy.safe_count, heavy.limited_by), (Some(3), Some(Limit::Mass)));
     options.max_mass = Some(100.0);

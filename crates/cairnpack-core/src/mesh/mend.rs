@@ -17,6 +17,14 @@ const NOTABLE_EXCESS: f64 = 0.005;
 
 /// Returns the solid that the triangles describe, and a note for each repair that it took.
 pub fn mend(raw: &Mesh) -> Result<(Mesh, Vec<String>)> {
+    mend_with(raw, |_| None)
+}
+
+/// The same, with a step of the caller's once cracks are closed and neighbours wound alike.
+pub(super) fn mend_with(
+    raw: &Mesh,
+    step: impl FnOnce(&mut Mesh) -> Option<String>,
+) -> Result<(Mesh, Vec<String>)> {
     raw.require_sound_numbers()?;
     let mut mesh = raw.welded();
     let mut notes = Vec::new();
@@ -34,10 +42,13 @@ pub fn mend(raw: &Mesh) -> Result<(Mesh, Vec<String>)> {
     if !mesh.open_edges().is_empty() {
         match_neighbours(&mut mesh);
     }
+    let stepped = step(&mut mesh);
     turn_outwards(&mut mesh);
     let turned = as_given.iter().zip(&mesh.triangles).filter(|(old, new)| old != new).count();
     mesh.require_solid()?;
-    if turned == mesh.triangles.len() {
+    if let Some(note) = stepped {
+        notes.push(note);
+    } else if turned == mesh.triangles.len() {
         notes.push("the mesh was inside out; turned its faces outwards".to_owned());
     } else if turned > 0 {
         notes.push(format!("turned {turned} triangles outwards"));

@@ -1,5 +1,7 @@
 //! Closed surfaces of triangles.
 
+mod caps;
+mod cavity;
 mod doubling;
 mod mend;
 
@@ -12,6 +14,7 @@ use crate::shape::require_size;
 use crate::union_find::UnionFind;
 use crate::{Error, Geometry, Result};
 
+pub use cavity::{ContainerIs, cavity};
 pub use mend::mend;
 
 /// Triangles over shared vertices.

@@ -2,10 +2,11 @@
 
 mod check;
 mod figures;
-mod mass;
+mod measure;
 mod output;
 mod pour;
 mod pour_summary;
+mod sweep;
 mod watch;
 
 use std::path::PathBuf;
@@ -31,6 +32,10 @@ struct Cli {
 enum Command {
     /// Throw objects into a container: how many fit with the lid closed?
     Pour(Box<pour::Arguments>),
+    /// Pour every combination of a study's settings, and plot the results
+    Sweep(sweep::Arguments),
+    /// How dense and how ordered are one or more layouts?
+    Measure(measure::Arguments),
     /// Verify that no bodies of a layout overlap or stick out
     Check(check::Arguments),
     /// Draw a layout, as PNG or SVG
@@ -70,6 +75,8 @@ fn export(arguments: &ExportArguments) -> Result<Outcome> {
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Pour(arguments) => pour::run(&arguments),
+        Command::Sweep(arguments) => sweep::run(&arguments),
+        Command::Measure(arguments) => measure::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Export(arguments) => export(&arguments),
     };

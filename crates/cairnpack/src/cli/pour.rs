@@ -1,11 +1,10 @@
 //! `cairnpack pour`.
 
-use cairnpack::{Error, Method, PourInputs, PourOptions, PourReport, Result, Unit};
+use cairnpack::{PourInputs, PourOptions, PourReport, PourRequest, Result, Unit};
 use cairnpack_core::metrics::Metrics;
 use serde::Serialize;
 
 use crate::figures::{counted, lengths, rounded};
-use crate::mass::Mass;
 use crate::output::{Output, tell};
 use crate::watch::Watch;
 use crate::{Outcome, pour_summary};
@@ -28,46 +27,70 @@ pub struct Arguments {
     /// STL, OBJ or JSON files, or shape words; without any, dice are thrown into a box
     #[arg(value_name = "SHAPE")]
     shapes: Vec<String>,
-    /// box:40x40, box:300x200x150mm or cylinder:10x30 (diameter x height); the last size is up
+    /// box:300x200x150mm, box:40x40, cylinder:10x30 (diameter x height), sphere:10, disc:10 or a
+    /// file; the last axis is up
     #[arg(long)]
     container: Option<String>,
+    /// Whether a container's mesh is the space to fill or the bin around it [default: found out]
+    #[arg(long, value_name = "cavity|shell")]
+    container_is: Option<String>,
     /// The unit of files that have none [default: the container's, if that is mm or unnamed]
     #[arg(long, value_name = "UNIT")]
-    units: Option<Unit>,
+    units: Option<String>,
     /// How many times to make the experiment [default: 10]
     #[arg(long, value_name = "N")]
-    runs: Option<usize>,
+    runs: Option<String>,
     /// Pour just N: how likely is it that they fit, and how high is the pile?
     #[arg(long, value_name = "N")]
-    count: Option<usize>,
-    /// The mass of one part, such as 12g
+    count: Option<String>,
+    /// The mass of one part, such as 12g, or of one of each shape, such as 12g,3g
     #[arg(long, value_name = "MASS")]
-    part_mass: Option<Mass>,
+    part_mass: Option<String>,
     /// The most that the contents may weigh, such as 15kg
     #[arg(long, value_name = "MASS")]
-    max_mass: Option<Mass>,
+    max_mass: Option<String>,
     /// The same seed gives the same result [default: 1]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    seed: Option<String>,
     /// How many runs are made side by side [default: one per core]
     #[arg(long, value_name = "N")]
-    threads: Option<usize>,
+    threads: Option<String>,
 
-    /// How bodies come to rest [default: dynamics]
-    #[arg(long, help_heading = "Physics")]
-    method: Option<Method>,
+    /// The share of each shape, such as 3,1 [default: equal]
+    #[arg(long, value_name = "SHARES", help_heading = "Mixtures")]
+    mix: Option<String>,
+    /// What those are shares of [default: number]
+    #[arg(long, value_name = "number|volume|mass", help_heading = "Mixtures")]
+    mix_by: Option<String>,
+    /// How sizes vary: uniform:0.8..1.2, normal:MEAN,SD, lognormal:MEDIAN,SIGMA or a sieve
+    /// analysis (.csv)
+    #[arg(long, value_name = "DISTRIBUTION", help_heading = "Mixtures")]
+    scale: Option<String>,
+
+    /// How bodies come to rest: all moving together, or fixed one by one [default: dynamics]
+    #[arg(long, value_name = "dynamics|deposit", help_heading = "Physics")]
+    method: Option<String>,
+    /// End a deposition when it is full, or at the first body that sticks out [default: full]
+    #[arg(long, value_name = "full|first", help_heading = "Physics")]
+    stop: Option<String>,
+    /// Tap the container N times, topping up as the pile sinks [default: 0]
+    #[arg(long, value_name = "N", help_heading = "Physics")]
+    shake: Option<String>,
+    /// How far a tap moves the container, in body lengths [default: 0.25]
+    #[arg(long, value_name = "LENGTHS", help_heading = "Physics")]
+    shake_amplitude: Option<String>,
     /// The coefficient of friction between bodies [default: 0.5]
     #[arg(long, value_name = "MU", help_heading = "Physics")]
-    friction: Option<f64>,
+    friction: Option<String>,
     /// The same against the container [default: that of --friction]
     #[arg(long, value_name = "MU", help_heading = "Physics")]
-    wall_friction: Option<f64>,
+    wall_friction: Option<String>,
     /// The share of its speed that a body keeps in a bounce [default: 0]
     #[arg(long, value_name = "E", help_heading = "Physics")]
-    restitution: Option<f64>,
+    restitution: Option<String>,
     /// The greatest overlap allowed in the result, as a fraction of a body's gauge [default: 0.005]
     #[arg(long, value_name = "FRACTION", help_heading = "Physics")]
-    overlap: Option<f64>,
+    overlap: Option<String>,
     /// Turn off freezing and every other shortcut, for validation
     #[arg(long, help_heading = "Physics")]
     reference: bool,
@@ -86,47 +109,36 @@ struct Printed<'a> {
 }
 
 impl Arguments {
-    fn options(&self) -> Result<PourOptions> {
-        let inputs = match (&self.shapes[..], &self.container) {
-            ([], container) => {
-                PourInputs::read(&DICE[..1], container.as_deref().unwrap_or(DICE[1]), None)?
-            }
-            (shapes, Some(container)) => PourInputs::read(shapes, container, self.units)?,
-            (_, None) => {
-                return Err(Error::new(
-                    "there is no container",
-                    "add one, like --container box:300x200x150mm",
-                ));
-            }
-        };
-        inputs.notes.iter().for_each(|note| self.output.note(&format!("note: {note}")));
-        let mut options = inputs.options;
-        options.runs = self.runs.unwrap_or(options.runs);
-        options.count = self.count;
-        options.method = self.method.unwrap_or(options.method);
-        options.friction = self.friction.unwrap_or(options.friction);
-        options.wall_friction = self.wall_friction;
-        options.restitution = self.restitution.unwrap_or(options.restitution);
-        options.overlap = self.overlap.unwrap_or(options.overlap);
-        options.reference = self.reference;
-        options.part_mass = self.part_mass.map(|mass| mass.value);
-        options.max_mass =
-            self.max_mass.map(|max| max.in_unit_of(self.part_mass.unwrap_or(max))).transpose()?;
-        options.seed = self.seed.unwrap_or(options.seed);
-        options.threads = self.threads;
-        Ok(options)
+    fn request(&self) -> Result<PourRequest> {
+        let mut request = PourRequest::new(&self.shapes);
+        if self.shapes.is_empty() {
+            request = PourRequest::new(&DICE[..1]);
+            request.set("container", DICE[1])?;
+        }
+        macro_rules! pass_on {
+            ($($flag:ident),+) => {$(
+                if let Some(value) = &self.$flag {
+                    request.set(stringify!($flag), value)?;
+                }
+            )+};
+        }
+        pass_on!(container, container_is, units, runs, count, part_mass, max_mass, seed, threads);
+        pass_on!(mix, mix_by, scale, method, stop, shake, shake_amplitude);
+        pass_on!(friction, wall_friction, restitution, overlap);
+        request.set("reference", self.reference.to_string())?;
+        Ok(request)
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let output = &arguments.output;
-    output.prepare(&arguments.shapes.iter().chain(&arguments.container).collect::<Vec<_>>())?;
-    let options = arguments.options()?;
+    let (output, request) = (&arguments.output, arguments.request()?);
+    output.prepare(&request.files())?;
+    let PourInputs { options, notes, mass_units, .. } = request.read()?;
+    notes.iter().for_each(|note| output.note(&format!("note: {note}")));
     describe(&options, output);
 
     let report = cairnpack::pour(&options, &Watch::start(output.quiet))?;
     let saved = report.layout.as_ref().map_or(Ok(()), |layout| output.save(layout));
-    let mass_units = arguments.part_mass.and_then(Mass::unit_name);
     let printed = Printed { report: &report, units: options.units, mass_units };
     output.print(&printed, || pour_summary::text(&report, &options, mass_units))?;
     saved?;
@@ -135,7 +147,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 
 /// Says how the parts were read, before the long work, so that a wrong unit is seen at once.
 fn describe(options: &PourOptions, output: &Output) {
-    let Some(dimension) = options.container.dimension() else { return };
+    let dimension = options.dimension();
     let height = Metrics::of(&options.container, dimension).bounds.size()[dimension - 1];
     for shape in &options.shapes {
         let metrics = Metrics::of(&shape.geometry, dimension);

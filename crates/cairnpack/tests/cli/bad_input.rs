@@ -25,7 +25,7 @@ fn bad_input_exits_2_with_its_cause() {
         ("pour --overlap 0", "overlap can't be 0"),
         ("pour --runs 0", "runs can't be 0"),
         ("pour --max-mass 5kg", "no part mass"),
-        ("pour --part-mass 12 --max-mass 5kg", "only one of"),
+        ("pour --part-mass 12 --max-mass 5kg", "only some of"),
         ("pour --runs 1000000 -o nowhere/pile.json", "can't be written"),
         ("pour --runs 1000000 -o pile.doc", "names no format"),
         ("check bracket.stl", "bracket.stl: line 1"),

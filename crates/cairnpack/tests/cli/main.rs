@@ -1,7 +1,9 @@
 //! The real binary, in a scratch folder.
 
 mod bad_input;
+mod measure;
 mod results;
+mod sweep;
 
 use std::path::Path;
 use std::process::{Command, Output};

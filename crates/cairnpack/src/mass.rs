@@ -1,9 +1,10 @@
-//! Masses on the command line, such as `12g` or `15kg`.
+//! Masses as users write them, such as `12g` or `15kg`.
 
 use std::str::FromStr;
 
-use cairnpack::{Error, Result};
 use cairnpack_core::words::split_quantity;
+
+use crate::{Error, Result};
 
 /// Each unit, in grams.
 const UNITS: [(&str, f64); 6] =
@@ -42,8 +43,8 @@ impl Mass {
             (Some((_, own)), Some((_, theirs))) => Ok(self.value * own / theirs),
             (None, None) => Ok(self.value),
             _ => Err(Error::new(
-                "only one of --part-mass and --max-mass has a unit",
-                "give both a unit, like 12g and 15kg, or neither",
+                "only some of the masses have a unit",
+                "give each a unit, like 12g and 15kg, or none",
             )),
         }
     }

@@ -1,0 +1,51 @@
+//! Parts and containers, from whichever kind of file holds them.
+
+use std::path::Path;
+
+use cairnpack_core::mesh::{ContainerIs, Mesh, cavity, mend};
+use cairnpack_core::{Error, Result, Shape, Unit};
+
+use crate::{files, obj, part_json, stl, text};
+
+/// A shape as a file gave it.
+#[derive(Clone, Debug)]
+pub struct ShapeFile {
+    /// The shape, in the file's own unit.
+    pub shape: Shape,
+    /// That unit, if the file names it.
+    pub unit: Option<Unit>,
+    /// What had to be mended.
+    pub notes: Vec<String>,
+}
+
+/// Makes a solid of a file's triangles, with notes on what that took.
+pub type Solidify<'a> = &'a dyn Fn(&Mesh) -> Result<(Mesh, Vec<String>)>;
+
+/// Reads an STL, OBJ or JSON part, chosen by the extension.
+pub fn read_shape(path: &Path) -> Result<ShapeFile> {
+    read(path, &mend)
+}
+
+/// Reads the space inside a container. A mesh may be that space, or the bin around it.
+pub fn read_container(path: &Path, is: Option<ContainerIs>) -> Result<ShapeFile> {
+    read(path, &|raw| cavity(raw, is))
+}
+
+fn read(path: &Path, solidify: Solidify) -> Result<ShapeFile> {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let solid = |raw: Mesh| {
+        let (mesh, notes) = solidify(&raw)?;
+        Ok(ShapeFile { shape: Shape::new(name.clone(), mesh.into()), unit: None, notes })
+    };
+    let read = match files::extension(path).as_str() {
+        "stl" => files::read(path).and_then(|bytes| solid(stl::parse(&bytes)?)),
+        "obj" => files::read(path).and_then(|bytes| solid(obj::parse(&text::decode(&bytes))?)),
+        "json" => files::read(path)
+            .and_then(|bytes| part_json::parse(&text::decode(&bytes), &name, solidify)),
+        _ => Err(Error::new(
+            "this is neither a shape word nor a kind of file that holds a part",
+            "name an .stl, .obj or .json file, or use a word such as cube:16mm",
+        )),
+    };
+    read.map_err(|error| error.in_file(path.display()))
+}

@@ -1,0 +1,203 @@
+//! A sieve analysis in CSV: a column of apertures, and one of what passes or stays on each.
+
+use std::path::Path;
+
+use cairnpack_core::{Error, Result, Unit};
+
+use crate::{files, text};
+
+const FORM: &str =
+    "give a header such as `size_mm,passing` or `size_mm,retained`, and a row for each sieve";
+const SIZE_WORDS: [&str; 6] = ["size", "aperture", "opening", "diameter", "sieve", "mesh"];
+const PASSING_WORDS: [&str; 4] = ["passing", "pass", "finer", "undersize"];
+const RETAINED_WORDS: [&str; 7] =
+    ["retained", "mass", "weight", "fraction", "share", "percent", "%"];
+/// The step between standard sieves, taken where the analysis gives a class only one bound.
+const SIEVE_STEP: f64 = 2.0;
+
+/// A sieve analysis as a file gave it.
+#[derive(Clone, Debug)]
+pub struct SieveFile {
+    /// Rising apertures, each with the share of the mass that passes it, from 0 to 1.
+    pub passing: Vec<[f64; 2]>,
+    /// The unit of the apertures, if the header names it.
+    pub unit: Option<Unit>,
+    /// What had to be assumed.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Amount {
+    Passing,
+    Retained,
+    /// On this sieve and all coarser ones.
+    AllRetained,
+}
+
+struct Columns {
+    size: usize,
+    amount: usize,
+    kind: Amount,
+    unit: Option<Unit>,
+}
+
+impl Columns {
+    fn of(header: &[String]) -> Option<Self> {
+        let words = |cell: &String| -> Vec<String> {
+            let spaced = cell.to_lowercase().replace('%', " % ");
+            spaced.split(|c: char| !c.is_alphabetic() && c != '%').map(Into::into).collect()
+        };
+        let cells: Vec<Vec<String>> = header.iter().map(words).collect();
+        let has = |column: usize, word: &str| cells[column].iter().any(|own| own == word);
+        let find = |words: &[&str], skip: Option<usize>| {
+            let others = || (0..cells.len()).filter(move |&column| Some(column) != skip);
+            words.iter().find_map(|word| others().find(|&column| has(column, word)))
+        };
+        let unit_of = |column: usize| cells[column].iter().rev().find_map(|word| word.parse().ok());
+        let size = find(&SIZE_WORDS, None).or((0..cells.len()).find(|&c| unit_of(c).is_some()))?;
+        let (amount, kind) = match find(&PASSING_WORDS, Some(size)) {
+            Some(column) => (column, Amount::Passing),
+            None => {
+                let column = find(&RETAINED_WORDS, Some(size))?;
+                let summed = has(column, "cumulative") || has(column, "cum");
+                (column, if summed { Amount::AllRetained } else { Amount::Retained })
+            }
+        };
+        Some(Self { size, amount, kind, unit: unit_of(size) })
+    }
+
+    /// A sieve's aperture, which is 0 for the pan, and its amount; `None` for a row of totals.
+    fn read(&self, cells: &[String]) -> Result<Option<[f64; 2]>> {
+        let cell = |column: usize| cells.get(column).map_or("", String::as_str);
+        let number = |text: &str| {
+            let value = text.trim_end_matches('%').trim().replace(',', ".").parse().ok();
+            value.filter(|value| (0.0..1e30).contains(value)).ok_or_else(|| {
+                Error::new(format!("`{text:.40}` is not a number from 0 up"), "correct the cell")
+            })
+        };
+        let labelled = |label: &str| cells.iter().any(|cell| cell.eq_ignore_ascii_case(label));
+        if labelled("total")
+            || labelled("sum")
+            || (labelled("pan") && self.kind != Amount::Retained)
+        {
+            return Ok(None);
+        }
+        let size = if labelled("pan") { 0.0 } else { number(cell(self.size))? };
+        Ok(Some([size, number(cell(self.amount))?]))
+    }
+}
+
+/// Reads a sieve analysis.
+pub fn read_sieve(path: &Path) -> Result<SieveFile> {
+    let read = files::read(path).and_then(|bytes| parse(&text::decode(&bytes)));
+    read.map_err(|error| error.in_file(path.display()))
+}
+
+/// The rows that aren't empty, with their lines.
+fn rows(text: &str, delimiter: u8) -> Vec<(u64, Vec<String>)> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
+    let filled = records.filter(|record| record.iter().any(|cell| !cell.is_empty()));
+    let line = |record: &csv::StringRecord| record.position().map_or(0, csv::Position::line);
+    filled.map(|record| (line(&record), record.iter().map(Into::into).collect())).collect()
+}
+
+fn parse(text: &str) -> Result<SieveFile> {
+    let table = [b'\t', b';', b','].into_iter().find_map(|delimiter| {
+        let mut rows = rows(text, delimiter).into_iter();
+        Some((rows.find_map(|(_, cells)| Columns::of(&cells))?, rows))
+    });
+    let (columns, rows) = table
+        .ok_or_else(|| Error::new("no row names a column of sizes and one of amounts", FORM))?;
+    let mut sieves = Vec::new();
+    for (line, cells) in rows {
+        let sieve = columns.read(&cells).map_err(|error| error.at(format!("line {line}")))?;
+        sieves.extend(sieve.map(|[size, amount]| (size, amount, line)));
+    }
+    sieves.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+    let amounts = || sieves.iter().map(|sieve| sieve.1);
+    let whole = match (columns.kind, amounts().fold(0.0, f64::max)) {
+        (Amount::Retained, _) => amounts().sum(),
+        (_, ..=1.0) => 1.0,
+        (_, most) => most.max(100.0),
+    };
+    let (mut passing, mut finer) = (Vec::<[f64; 2]>::new(), 0.0);
+    for &(size, amount, line) in &sieves {
+        let share = match columns.kind {
+            Amount::Passing => amount / whole,
+            Amount::Retained => finer / whole,
+            Amount::AllRetained => 1.0 - amount / whole,
+        };
+        finer += amount;
+        if passing.last().is_some_and(|last| last[0] == size || last[1] > share) {
+            let cause =
+                format!("the sieve of {size} is listed twice, or passes less than a finer one");
+            return Err(Error::new(cause, "correct the row").at(format!("line {line}")));
+        }
+        passing.extend((size > 0.0).then_some([size, share]));
+    }
+    let (Some(&[finest, pan]), Some(&[coarsest, through]), true) =
+        (passing.first(), passing.last(), whole > 0.0 && amounts().any(|amount| amount > 0.0))
+    else {
+        return Err(Error::new("it lists no sieve, or no material", FORM));
+    };
+    let mut notes = Vec::new();
+    if pan > 0.0 {
+        passing.insert(0, [finest / SIEVE_STEP, 0.0]);
+        notes.push(format!(
+            "{:.1}% passes the finest sieve, and is taken to be from {} to {finest}",
+            100.0 * pan,
+            finest / SIEVE_STEP
+        ));
+    }
+    if through < 1.0 {
+        passing.push([coarsest * SIEVE_STEP, 1.0]);
+        notes.push(format!(
+            "{:.1}% stays on the coarsest sieve, and is taken to be from {coarsest} to {}",
+            100.0 * (1.0 - through),
+            coarsest * SIEVE_STEP
+        ));
+    }
+    Ok(SieveFile { passing, unit: columns.unit, notes })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_way_of_writing_an_analysis_gives_the_same_curve() {
+        let texts = [
+            "size_mm,passing\n1,0\n2,25\n4,100\n",
+            "Sand, batch 7\n\nPassing (%);Aperture [mm]\n100;4,0\n25,0;2\n0;1\n",
+            "Sieve no.,Opening (mm),Mass retained (g)\n5,4,0\n10,2,300\n18,1,100\npan,,0\nTotal,,400",
+            "size in mm\tcumulative retained\n4\t0\n2\t0.75\n1\t1\n",
+        ];
+        for text in texts {
+            let file = parse(text).unwrap();
+            assert_eq!(file.passing, [[1.0, 0.0], [2.0, 0.25], [4.0, 1.0]], "{text}");
+            assert!(file.unit == Some(Unit::Millimetre) && file.notes.is_empty(), "{text}");
+        }
+    }
+
+    #[test]
+    fn open_classes_are_bounded_with_a_note() {
+        let file = parse("size,retained\n2,1\n1,2\n0,1\n").unwrap();
+        assert_eq!(file.passing, [[0.5, 0.0], [1.0, 0.25], [2.0, 0.75], [4.0, 1.0]]);
+        assert_eq!(file.notes.len(), 2);
+    }
+
+    #[test]
+    fn faults_are_named_with_their_line() {
+        for (text, cause) in [
+            ("size,passing\n1,60\n2,40\n", "line 3: the sieve of 2"),
+            ("size,passing\n1,lots\n", "line 2: `lots`"),
+            ("1,0\n2,100\n", "no row names"),
+            ("size,retained\n1,0\n", "no material"),
+        ] {
+            assert!(parse(text).unwrap_err().to_string().contains(cause), "{text}");
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! `cairnpack sweep`.
+
+use cairnpack::{Error, Result};
+
+use crate::Outcome;
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn run(_: &Arguments) -> Result<Outcome> {
+    Err(Error::new("`sweep` is not built yet", "use `pour`"))
+}

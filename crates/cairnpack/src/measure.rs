@@ -1,0 +1,1 @@
+//! How dense and how ordered layouts are.

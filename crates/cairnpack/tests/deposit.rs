@@ -1,0 +1,1 @@
+//! Exact deposition, through the library.
