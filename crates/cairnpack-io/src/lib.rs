@@ -1,4 +1,4 @@
-//! File formats, one module each, and pictures of layouts.
+//! File formats, one module each, pictures of layouts, and plots and tables of plain numbers.
 //!
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 
@@ -7,14 +7,17 @@ mod layout_json;
 mod obj;
 mod part_json;
 mod picture;
+pub mod plot;
 mod shapes;
 mod sieve;
 mod stl;
+pub mod table;
 mod text;
 
 use std::path::Path;
 
 use cairnpack_core::{Error, Layout, Result};
+pub use files::DRAFT_PREFIX;
 pub use shapes::{ShapeFile, read_container, read_shape};
 pub use sieve::{SieveFile, read_sieve};
 
@@ -26,6 +29,25 @@ pub fn read_layout(path: impl AsRef<Path>) -> Result<Layout> {
     let path = path.as_ref();
     let layout = files::read(path).and_then(|bytes| layout_json::parse(&text::decode(&bytes)));
     layout.map_err(|error| error.in_file(path.display()))
+}
+
+/// Reads a text file in UTF-8, or in UTF-16 with a byte-order mark.
+///
+/// # Errors
+/// If the file can't be read.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
+    let path = path.as_ref();
+    let text = files::read(path).map(|bytes| text::decode(&bytes).into_owned());
+    text.map_err(|error| error.in_file(path.display()))
+}
+
+/// Writes a file whole or not at all.
+///
+/// # Errors
+/// If the folder is missing or can't be written to.
+pub fn write_file(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    let path = path.as_ref();
+    files::write(path, bytes).map_err(|error| error.in_file(path.display()))
 }
 
 type Encoder = fn(&Layout) -> Result<Vec<u8>>;

@@ -1,0 +1,106 @@
+//! Tables, written as CSV.
+//!
+//! ```
+//! use cairnpack_io::table::Table;
+//!
+//! let mut table = Table::new(["part", "count", "density"]);
+//! table.push(["die".into(), 12_usize.into(), None::<f64>.into()]);
+//! assert_eq!(table.encode()?, b"part,count,density\ndie,12,\n");
+//! # Ok::<(), cairnpack_core::Error>(())
+//! ```
+
+use std::path::Path;
+
+use cairnpack_core::{Error, Result};
+
+/// One field, made with `into` from text, a number, a `bool` or an `Option` of these. `None` and
+/// numbers that aren't finite are left empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cell(String);
+
+impl From<&str> for Cell {
+    /// An apostrophe keeps a spreadsheet from running text as a formula.
+    fn from(text: &str) -> Self {
+        let is_number = text.parse().is_ok_and(f64::is_finite);
+        let is_formula =
+            text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+        Self(if is_formula && !is_number { format!("'{text}") } else { text.into() })
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<f64> for Cell {
+    /// The shortest digits that read back as the same number.
+    fn from(number: f64) -> Self {
+        match number.abs() {
+            0.0 => Self("0".into()),
+            1e-5..1e16 => Self(number.to_string()),
+            size if size.is_finite() => Self(format!("{number:e}")),
+            _ => Self::default(),
+        }
+    }
+}
+
+macro_rules! cell_as_displayed {
+    ($($kind:ty),*) => {$(
+        impl From<$kind> for Cell {
+            fn from(value: $kind) -> Self {
+                Self(value.to_string())
+            }
+        }
+    )*};
+}
+cell_as_displayed!(bool, u64, usize);
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map(Into::into).unwrap_or_default()
+    }
+}
+
+/// A header and rows of the same length.
+#[derive(Clone, Debug)]
+pub struct Table {
+    rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    /// A table with these column names and no rows.
+    pub fn new(header: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self { rows: vec![header.into_iter().map(|name| name.as_ref().into()).collect()] }
+    }
+
+    /// Adds a row.
+    pub fn push(&mut self, row: impl IntoIterator<Item = Cell>) {
+        self.rows.push(row.into_iter().collect());
+    }
+
+    /// The CSV file, in UTF-8.
+    ///
+    /// # Errors
+    /// If a row's length differs from the header's.
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in &self.rows {
+            writer.write_record(row.iter().map(|cell| &cell.0)).map_err(malformed)?;
+        }
+        writer.into_inner().map_err(malformed)
+    }
+
+    /// Writes the CSV file, whole or not at all.
+    ///
+    /// # Errors
+    /// If a row's length differs from the header's, or the file can't be written.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        crate::write_file(path, &self.encode()?)
+    }
+}
+
+fn malformed(error: impl std::fmt::Display) -> Error {
+    Error::new(format!("the table is malformed: {error}"), "report this as a bug")
+}
