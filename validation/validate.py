@@ -1,17 +1,13 @@
 """Sets cairnpack's figures beside references, and exits 1 if one is out of its range."""
 
 import argparse
-import json
 import math
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
 from statistics import mean
 from typing import Any
 
-CAIRNPACK = Path(__file__).resolve().parent.parent / "target/release/cairnpack"
+from figures import Figure, near, pour
 
 # The mean density of squares of each edge in a 40 x 40 box, poured with Box2D one at a time from
 # height 60, at friction 1 and 0.45 against the walls; and how near we must come.
@@ -23,32 +19,6 @@ BOX2D_SQUARES = {
     8: (0.6120, 0.05),
     10: (0.5521, 0.05),
 }
-
-
-@dataclass
-class Figure:
-    case: str
-    ours: float
-    reference: str
-    low: float
-    high: float
-
-    @property
-    def holds(self) -> bool:
-        return self.low <= self.ours <= self.high
-
-
-def near(case: str, ours: float, reference: float, within: float) -> Figure:
-    shown = f"{reference:.3f} ± {within:.3f}"
-    return Figure(case, ours, shown, reference - within, reference + within)
-
-
-def pour(arguments: str) -> Any:
-    command = [str(CAIRNPACK), "pour", *arguments.split(), "--json", "--quiet"]
-    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
-    if not all(run["settled"] for run in report["runs"]):
-        sys.exit(f"a run of `{arguments}` did not settle")
-    return report
 
 
 def squares() -> Iterator[Figure]:

@@ -12,6 +12,7 @@ use crate::{Error, Result};
 const TAILS: f64 = 3.0;
 /// A normal one is cut off sooner if it would come nearer to zero than this share of its mean.
 const LEAST_SHARE: f64 = 0.1;
+const MEAN_STEPS: usize = 2000;
 const FORMS: &str = "write uniform:0.8..1.2, normal:1,0.1 (mean, sd) or lognormal:1,0.2 \
                      (median, sd of the logarithm), or name a .csv file with a sieve analysis";
 
@@ -114,6 +115,33 @@ impl Scale {
         }
     }
 
+    /// The mean of the values' `power`, over the bodies of a space of `dimension`.
+    #[doc(hidden)]
+    pub fn mean_power(&self, power: usize, dimension: usize) -> f64 {
+        let [low, high] = self.range();
+        // How many bodies there are per step in the logarithm of size, up to a factor.
+        let bodies = |x: f64| match *self {
+            _ if low == high => 1.0,
+            Self::Uniform { .. } => x,
+            Self::Normal { mean, sd } => x * libm::exp(-0.5 * libm::pow((x - mean) / sd, 2.0)),
+            Self::Lognormal { median, sigma } => {
+                libm::exp(-0.5 * libm::pow(libm::log(x / median) / sigma, 2.0))
+            }
+            Self::Sieve { ref passing } => {
+                let class = passing.windows(2).find(|pair| x <= pair[1][0]);
+                let mass =
+                    class.map_or(0.0, |c| (c[1][1] - c[0][1]) / libm::log(c[1][0] / c[0][0]));
+                mass / libm::pow(x / low, dimension as f64)
+            }
+        };
+        let steps = (0..MEAN_STEPS).map(|i| (i as f64 + 0.5) / MEAN_STEPS as f64);
+        let values = steps.map(|along| low * libm::pow(high / low, along));
+        let (weight, sum) = values.fold((0.0, 0.0), |(weight, sum), x| {
+            (weight + bodies(x), sum + bodies(x) * libm::pow(x, power as f64))
+        });
+        sum / weight
+    }
+
     /// The value for the next body, in a space of `dimension`.
     #[doc(hidden)]
     pub fn draw(&self, dimension: usize, random: &mut Random) -> f64 {
@@ -197,6 +225,8 @@ mod tests {
         let scale = Scale::Sieve { passing };
         assert_eq!(scale.range(), [1.0, 4.0]);
         let sizes = draws(&scale);
+        let mean = sizes.iter().sum::<f64>() / sizes.len() as f64;
+        assert!((scale.mean_power(1, 3) - mean).abs() < 0.005, "{mean}");
         let below =
             |size: f64| sizes.iter().filter(|&&x| x <= size).map(|x| x.powi(3)).sum::<f64>();
         for (size, share) in [(2f64.sqrt(), 0.15), (2.0, 0.3), (3.0, 0.3), (12f64.sqrt(), 0.65)] {

@@ -21,11 +21,11 @@ const RUN_STEPS: f64 = 1e6;
 /// If a setting is out of range, a shape is malformed or can't fit, or a run would hold more than
 /// 10 million bodies.
 pub fn pour(options: &PourOptions, monitor: &dyn Monitor) -> Result<PourReport> {
-    let dimension = options.validate()?;
+    options.validate()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build();
     let pool =
         pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))?;
-    let setup = pool.install(|| Setup::new(options, dimension))?;
+    let job = pool.install(|| Job::new(options))?;
 
     let (next, done, stopped) = (AtomicUsize::new(0), AtomicU64::new(0), AtomicBool::new(false));
     let finished = Mutex::new(Finished::default());
@@ -51,7 +51,7 @@ pub fn pour(options: &PourOptions, monitor: &dyn Monitor) -> Result<PourReport> 
                 }
             };
             if let ControlFlow::Continue(outcome) =
-                experiment::run(&setup, run_seed(options.seed, index), &mut progress)
+                experiment::run(&job.0, run_seed(options.seed, index), &mut progress)
             {
                 let (run, layout) = outcome?;
                 finished.lock().unwrap_or_else(|e| e.into_inner()).add(index, run, layout);
@@ -64,7 +64,32 @@ pub fn pour(options: &PourOptions, monitor: &dyn Monitor) -> Result<PourReport> 
     let Finished { mut runs, first } = finished.into_inner().unwrap_or_else(|e| e.into_inner());
     runs.sort_by_key(|entry| entry.0);
     let runs = runs.into_iter().map(|entry| entry.1).collect();
-    Ok(PourReport::new(&setup, runs, first.map(|entry| entry.1)))
+    Ok(PourReport::new(&job.0, runs, first.map(|entry| entry.1)))
+}
+
+/// Shapes and a container, prepared once for any number of runs.
+pub struct Job<'a>(Setup<'a>);
+
+impl<'a> Job<'a> {
+    /// Checks the options and prepares the shapes, which can take seconds.
+    pub fn new(options: &'a PourOptions) -> Result<Self> {
+        Setup::new(options, options.validate()?).map(Self)
+    }
+
+    /// Makes the experiment once; `None` if `monitor` stopped it.
+    pub fn run(&self, seed: u64, monitor: &dyn Monitor) -> Result<Option<(Run, Layout)>> {
+        let mut most: f64 = 0.0;
+        let mut progress = |fraction: f64| {
+            most = most.max(fraction);
+            monitor.report(most)
+        };
+        experiment::run(&self.0, seed, &mut progress).continue_value().transpose()
+    }
+
+    /// Sums up runs of this job.
+    pub fn report(&self, runs: Vec<Run>) -> PourReport {
+        PourReport::new(&self.0, runs, None)
+    }
 }
 
 /// Runs by their index, and the layout of the first alone, since layouts can be large.

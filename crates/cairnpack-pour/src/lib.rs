@@ -8,8 +8,11 @@
 
 mod contact;
 mod decompose;
+mod deposit;
+mod dynamics;
 mod engine;
 mod experiment;
+mod filling;
 mod grid;
 mod hull;
 mod job;
@@ -20,9 +23,10 @@ mod protocol;
 mod report;
 mod setup;
 mod statistics;
+mod supply;
 mod vessel;
 
-pub use job::pour;
+pub use job::{Job, pour};
 pub use options::{Method, MixBy, PourOptions, Stop};
 pub use report::{Fits, Limit, PartReport, PourReport, Run};
 pub use statistics::Summary;

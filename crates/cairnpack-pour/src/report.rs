@@ -1,7 +1,7 @@
 //! What a job found.
 
 use cairnpack_core::Layout;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::setup::Setup;
 use crate::statistics::{self, Summary};
@@ -13,7 +13,8 @@ pub struct PourReport {
     /// The count that 95% of fills reach, or that the mass limit allows if that is less. `None`
     /// for a single run, and when a `count` was given.
     pub safe_count: Option<usize>,
-    /// How many the best plain grid holds; `None` for a mixture.
+    /// How many the best plain grid holds; `None` for a mixture, and in any container but a box or
+    /// a cylinder.
     pub grid_count: Option<usize>,
     /// The number of bodies under the lid, whatever they weigh.
     pub count: Option<Summary>,
@@ -49,7 +50,7 @@ pub struct PourReport {
 }
 
 /// One experiment.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
     /// The seed that repeats it as a job's first run.
@@ -58,7 +59,9 @@ pub struct Run {
     pub count: usize,
     /// The number of each shape.
     pub counts: Vec<usize>,
-    /// Their volume over that of the container, raised if the pile overflows.
+    /// The volume of all bodies of each shape; in 2D, their area.
+    pub volumes: Vec<f64>,
+    /// The volume of the bodies over that of the container, raised if the pile overflows.
     pub density: f64,
     /// `None` where less than one length of bed is left.
     pub bed_density: Option<f64>,
@@ -66,7 +69,7 @@ pub struct Run {
     pub bulk_density: Option<f64>,
     /// The height of the pile's highest point.
     pub height: f64,
-    /// Whether the whole pile is below the rim.
+    /// Whether the whole pile is below the rim, and a given count all went in.
     pub fits: bool,
     /// The worst overlap or protrusion of the true shapes, as a fraction of the smaller gauge.
     pub overlap: f64,
@@ -101,6 +104,8 @@ pub enum Limit {
 pub struct PartReport {
     /// The shape's name.
     pub name: String,
+    /// How many of this shape a run holds.
+    pub count: Option<Summary>,
     /// The sides of its bounding box.
     pub size: Vec<f64>,
     /// Its true volume; in 2D, its area.
@@ -145,7 +150,15 @@ impl PourReport {
             height: statistics::summary(&heights).filter(|_| asked).map(|h| Summary { p95, ..h }),
             overlap_met: runs.iter().all(|run| run.overlap <= options.overlap),
             interrupted: runs.len() < options.runs,
-            parts: setup.parts.iter().map(|part| part.report.clone()).collect(),
+            parts: (setup.parts.iter().enumerate())
+                .map(|(shape, part)| {
+                    let counts: Vec<f64> = runs
+                        .iter()
+                        .filter_map(|run| Some(*run.counts.get(shape)? as f64))
+                        .collect();
+                    PartReport { count: statistics::summary(&counts), ..part.report.clone() }
+                })
+                .collect(),
             runs,
             layout,
         }
@@ -164,12 +177,14 @@ impl Load {
     fn of(setup: &Setup, runs: &[Run], by_space: usize) -> Option<Self> {
         let (options, parts) = (setup.options, &setup.parts);
         // The lid takes more of the large bodies, so the mean is that of the bodies that stayed.
-        let (mut bodies, mut volume) = (0.0, 0.0);
-        for (&count, part) in runs.iter().flat_map(|run| run.counts.iter().zip(parts)) {
-            bodies += count as f64;
-            volume += count as f64 * (part.volume / parts[0].volume);
+        let (mut bodies, mut mass) = (0.0, 0.0);
+        for run in runs {
+            bodies += run.count as f64;
+            for (shape, (volume, part)) in run.volumes.iter().zip(parts).enumerate() {
+                mass += volume / part.report.volume * setup.mass_of(shape)?;
+            }
         }
-        let each = options.part_mass.first()? * if bodies > 0.0 { volume / bodies } else { 1.0 };
+        let each = if bodies > 0.0 { mass / bodies } else { setup.mass_of(0)? };
         // The slack lets three parts of 0.1 make 0.3.
         let by_mass =
             options.max_mass.map_or(usize::MAX, |most| (most / each * (1.0 + 1e-12)) as usize);

@@ -1,56 +1,91 @@
 //! What all runs of a job share, and the way from its inner coordinates back to the user's.
 
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::{Error, Layout, Placement, Provenance, Result, Rotation};
-use glam::DVec3;
+use cairnpack_core::{Error, Layout, Placement, Provenance, Result, Rotation, Shape};
+use glam::{DQuat, DVec3};
 
 use crate::PourOptions;
 use crate::options::MAX_BODIES;
 use crate::part::{Part, STANDING};
-use crate::pile::Body;
 use crate::protocol::Protocol;
-use crate::vessel::{Fit, Vessel};
+use crate::supply::{Item, Recipe};
+use crate::vessel::{self, Entry, Form, Scaled, Vessel};
 
 /// About the share of a container that the hulls of poured bodies fill, by dimension.
 const TYPICAL_DENSITY: [f64; 2] = [0.8, 0.6];
+/// No pile of hulls is looser than this.
+const LEAST_DENSITY: f64 = 0.1;
 /// Beyond this many lengths across, 32-bit positions get too coarse for the contacts.
 const MAX_WIDTH: f64 = 4000.0;
+/// The greatest scale may be this many times the least.
+const MAX_SCALE_RATIO: f64 = 100.0;
+/// How far the facets of a round wall may stand inside it, in gauges.
+const WALL_SAGITTA: f64 = 1e-3;
 
 pub struct Setup<'a> {
     pub options: &'a PourOptions,
     pub dimension: usize,
-    /// The user's length that is 1 inside: that of the longest shape.
+    /// The user's length that is 1 inside: that of the longest shape, at its typical size.
     pub unit: f64,
     pub parts: Vec<Part>,
-    /// For each part, a way that it fits.
-    pub fits: Vec<Fit>,
+    pub recipe: Recipe<'a>,
+    /// No point of any body is farther than this from its centre.
+    pub reach: f64,
+    /// For each part, a way that it fits at its largest.
+    pub fits: Vec<Entry>,
     pub vessel: Vessel,
     pub protocol: Protocol,
 }
 
+/// A body in its place.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    pub item: Item,
+    /// Of the centre of mass.
+    pub position: DVec3,
+    pub rotation: DQuat,
+}
+
 impl<'a> Setup<'a> {
     pub fn new(options: &'a PourOptions, dimension: usize) -> Result<Self> {
-        let lengths = options.shapes.iter().map(|s| Metrics::of(&s.geometry, dimension).length());
-        let unit = lengths.fold(0.0, f64::max);
-        let vessel = Vessel::new(&options.container, dimension, unit)?;
-        let (mut parts, mut fits) = (Vec::new(), Vec::new());
-        for shape in &options.shapes {
-            let named = |error: Error| error.at(format!("`{}`", shape.name));
-            let part = Part::new(shape, dimension, unit, options.overlap).map_err(named)?;
-            fits.push(
-                vessel.fit(&part).ok_or_else(|| named(cannot_fit(&part, options, dimension)))?,
-            );
-            parts.push(part);
+        let recipe = Recipe::new(options, dimension);
+        let [smallest, largest] = recipe.scales;
+        if largest > MAX_SCALE_RATIO * smallest {
+            let cause =
+                format!("the largest body would be over {MAX_SCALE_RATIO} times the smallest");
+            return Err(Error::new(
+                cause,
+                "narrow the distribution; fines that fill gaps can be left out",
+            ));
         }
-        let setup = Self {
-            options,
-            dimension,
-            unit,
-            parts,
-            fits,
-            vessel,
-            protocol: Protocol::of(dimension),
+        let shapes = || options.shapes.iter().zip(&recipe.typical);
+        let lengths =
+            shapes().map(|(s, typical)| Metrics::of(&s.geometry, dimension).length() * typical);
+        let unit = lengths.fold(0.0, f64::max);
+        let named = |shape: &Shape, error: Error| error.at(format!("`{}`", shape.name));
+        let parts = shapes().map(|(shape, typical)| {
+            Part::new(shape, dimension, unit / typical, options.overlap)
+                .map_err(|e| named(shape, e))
+        });
+        let parts = parts.collect::<Result<Vec<Part>>>()?;
+        let most = |value: fn(&Part) -> f64| parts.iter().map(value).fold(0.0, f64::max);
+        let reach = most(|part| part.solid.reach) * largest;
+
+        let headroom = |mouth: f64| {
+            let room =
+                most(|part| part.hull_volume) * recipe.mean_powers[dimension] / LEAST_DENSITY;
+            let count = options.count.unwrap_or(0) as f64;
+            8.0 * (reach + 1.0) + count * (room / mouth).min(2.0 * reach)
         };
+        let sagitta = WALL_SAGITTA / most(|part| 1.0 / part.gauge);
+        let vessel = Vessel::new(&options.container, dimension, unit, sagitta, headroom)?;
+        let fits = parts.iter().zip(shapes()).map(|(part, (shape, typical))| {
+            let fit = vessel.fit(Scaled { part, scale: largest });
+            fit.ok_or_else(|| named(shape, cannot_fit(part, typical * largest, options, dimension)))
+        });
+        let fits = fits.collect::<Result<_>>()?;
+        let protocol = Protocol::of(dimension);
+        let setup = Self { options, dimension, unit, parts, recipe, reach, fits, vessel, protocol };
         if setup.expected_count() > MAX_BODIES as f64 {
             return Err(Error::new(
                 format!(
@@ -60,64 +95,95 @@ impl<'a> Setup<'a> {
                 "check the units, or pour into a smaller container and scale up from its bulk density",
             ));
         }
-        if setup.vessel.width() > MAX_WIDTH {
+        if setup.vessel.width > MAX_WIDTH {
             let cause = format!("the container is more than {MAX_WIDTH} body lengths wide");
             return Err(Error::new(cause, "check the units, or pour into a narrower container"));
         }
         Ok(setup)
     }
 
-    fn mean(&self, value: impl Fn(&Part) -> f64) -> f64 {
-        self.parts.iter().map(value).sum::<f64>() / self.parts.len() as f64
+    pub fn scaled(&self, item: Item) -> Scaled<'_> {
+        Scaled { part: &self.parts[item.part], scale: item.scale }
     }
 
-    /// How many bodies it takes for their shadows to add up to the floor.
-    pub fn bodies_per_layer(&self) -> f64 {
-        self.vessel.floor_area() / self.mean(|part| part.shadow)
+    /// The mean over the bodies of something that grows with a `power` of their size.
+    fn mean(&self, value: impl Fn(&Part) -> f64, power: usize) -> f64 {
+        let each =
+            self.parts.iter().zip(&self.recipe.shares).map(|(part, share)| value(part) * share);
+        each.sum::<f64>() * self.recipe.mean_powers[power]
+    }
+
+    /// The least of some length over the bodies.
+    pub fn least(&self, length: impl Fn(&Part) -> f64) -> f64 {
+        self.parts.iter().map(length).fold(f64::MAX, f64::min) * self.recipe.scales[0]
+    }
+
+    /// How many bodies it takes for their shadows to add up to the cross-section at a height.
+    pub fn bodies_per_layer(&self, height: f64) -> f64 {
+        self.vessel.area(height) / self.mean(|part| part.shadow, self.dimension - 1)
     }
 
     /// Roughly how many bodies a run will hold.
-    fn expected_count(&self) -> f64 {
-        let room =
-            self.vessel.floor_area() * self.vessel.height * TYPICAL_DENSITY[self.dimension - 2];
-        self.options.count.map_or(room / self.mean(|part| part.hull_volume), |count| count as f64)
+    pub fn expected_count(&self) -> f64 {
+        let room = self.vessel.volume * TYPICAL_DENSITY[self.dimension - 2];
+        let each = self.mean(|part| part.hull_volume, self.dimension);
+        self.options.count.map_or(room / each, |count| count as f64)
+    }
+
+    /// The height up to which bodies are poured: the rim, or for a given count the walls' end.
+    pub fn top(&self) -> f64 {
+        match (&self.vessel.form, self.options.count) {
+            (_, None) => self.vessel.height,
+            (Form::Shaped(shaped), _) => shaped.top,
+            (Form::Prism(_), _) => f64::MAX,
+        }
+    }
+
+    /// The height of a body's highest point, which the true shape's may exceed by a hair.
+    pub fn top_of(&self, pose: &Pose) -> f64 {
+        pose.position.z + self.scaled(pose.item).bounds(pose.rotation).high.z
+    }
+
+    /// The mass of a body of one of the user's shapes, at its own size.
+    pub fn mass_of(&self, shape: usize) -> Option<f64> {
+        let masses = &self.options.part_mass;
+        let alike = self.parts[shape].report.volume / self.parts[0].report.volume;
+        masses.get(shape).copied().or(masses.first().map(|first| first * alike))
     }
 
     /// The layout of the bodies, with the container raised to `height` if that is above its rim.
-    pub fn layout<'b>(
-        &self,
-        bodies: impl Iterator<Item = &'b Body>,
-        height: f64,
-        seed: u64,
-    ) -> Layout {
+    pub fn layout(&self, bodies: &[Pose], height: f64, seed: u64) -> Layout {
         let options = self.options;
-        let container = self.vessel.raised(&options.container, height, self.unit);
+        let by = (height - self.vessel.height) * self.unit;
+        let container = vessel::raised(&options.container, self.dimension, by);
         let mut layout = Layout::new(self.dimension, Some(container), options.shapes.clone());
         layout.units = options.units;
-        layout.placements = bodies.map(|body| self.placement(body)).collect();
+        layout.placements = bodies.iter().map(|body| self.placement(body)).collect();
         let recorded = serde_json::to_value(options).unwrap_or_default();
         layout.provenance = Some(Provenance::new("pour", seed, recorded));
         layout
     }
 
-    fn placement(&self, body: &Body) -> Placement {
-        let part = &self.parts[body.part];
-        let to_user = if self.dimension == 2 { STANDING.inverse() } else { glam::DQuat::IDENTITY };
+    fn placement(&self, body: &Pose) -> Placement {
+        let Item { part: shape, scale } = body.item;
+        let (part, scale) = (&self.parts[shape], scale * self.recipe.typical[shape]);
+        let to_user = if self.dimension == 2 { STANDING.inverse() } else { DQuat::IDENTITY };
         let turn = (to_user * body.rotation * part.turn).normalize();
         let centre = to_user * (body.position + self.vessel.middle) * self.unit;
-        let position = (centre - turn * part.centre).to_array();
+        let position = (centre - turn * part.centre * scale).to_array();
         let rotation = match self.dimension {
             2 => Rotation::Angle(libm::atan2((turn * DVec3::X).y, (turn * DVec3::X).x)),
             _ => Rotation::Quaternion(turn.to_array()),
         };
-        let mut placement = Placement::new(body.part, &position[..self.dimension], Some(rotation));
+        let mut placement = Placement::new(shape, &position[..self.dimension], Some(rotation));
+        placement.scale = scale;
         placement.mass =
-            self.options.part_mass.first().map(|mass| mass * (part.volume / self.parts[0].volume));
+            self.mass_of(shape).map(|mass| mass * libm::pow(scale, self.dimension as f64));
         placement
     }
 }
 
-fn cannot_fit(part: &Part, options: &PourOptions, dimension: usize) -> Error {
+fn cannot_fit(part: &Part, scale: f64, options: &PourOptions, dimension: usize) -> Error {
     let room = Metrics::of(&options.container, dimension).bounds.size().to_array();
     let show = |sides: &[f64]| {
         let sides: Vec<String> = sides.iter().map(|&side| (side as f32).to_string()).collect();
@@ -126,7 +192,7 @@ fn cannot_fit(part: &Part, options: &PourOptions, dimension: usize) -> Error {
     Error::new(
         format!(
             "the part, {}, does not fit the container, {}, however it is turned",
-            show(&part.report.size),
+            show(&part.report.size.iter().map(|side| side * scale).collect::<Vec<_>>()),
             show(&room[..dimension])
         ),
         "check the units, or use a larger container",

@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
+use cairnpack_core::mesh::area_vector;
 use cairnpack_core::metrics::Bounds;
 use cairnpack_core::polygon;
 use glam::{DVec2, DVec3};
 
-use super::polytope::{MAX_FACE_CORNERS, Polytope};
+use super::polytope::{MAX_FACE_CORNERS, Polytope, scan};
 use super::solid::Frame;
 
 /// The directions of the corners that stand for a cylinder's rim.
@@ -19,11 +20,23 @@ pub type Corners = ArrayVec<DVec3, { 2 * MAX_FACE_CORNERS + 4 }>;
 /// A convex core, to which a ball or a capsule adds its radius all round. Axes run along z.
 #[derive(Debug)]
 pub enum Convex {
-    Ball { radius: f64 },
-    Capsule { radius: f64, half_length: f64 },
-    Cylinder { radius: f64, half_height: f64 },
-    Cuboid { half: DVec3 },
+    Ball {
+        radius: f64,
+    },
+    Capsule {
+        radius: f64,
+        half_length: f64,
+    },
+    Cylinder {
+        radius: f64,
+        half_height: f64,
+    },
+    Cuboid {
+        half: DVec3,
+    },
     Polytope(Polytope),
+    /// A face of a container.
+    Triangle([DVec3; 3]),
 }
 
 impl Convex {
@@ -46,12 +59,12 @@ impl Convex {
                 .extend(half_height.copysign(direction.z)),
             Self::Cuboid { half } => half.copysign(direction),
             Self::Polytope(ref polytope) => polytope.corners[polytope.farthest(direction)],
+            Self::Triangle(ref corners) => corners[scan(corners, direction)],
         }
     }
 
     pub fn bounds(&self) -> Bounds {
-        let extremes = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        Bounds::of(extremes.map(|direction| self.support(direction))).padded(self.padding())
+        Placed { convex: self, frame: &Frame::WORLD }.bounds()
     }
 
     /// The greatest distance of any of its points from `centre`, or a little more.
@@ -85,6 +98,12 @@ impl Placed<'_> {
         self.convex.padding() * self.frame.scale
     }
 
+    /// The least box that holds it.
+    pub fn bounds(&self) -> Bounds {
+        let extremes = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        Bounds::of(extremes.map(|direction| self.support(direction))).padded(self.padding())
+    }
+
     /// The radius of the round side, if it has one.
     pub fn side_radius(&self) -> f64 {
         match *self.convex {
@@ -108,6 +127,13 @@ impl Placed<'_> {
                 let face = polytope.leading_face(local);
                 face.corners.iter().copied().for_each(add);
                 Some(face.normal)
+            }
+            Convex::Triangle(mut corners) => {
+                if area_vector(corners).dot(local) < 0.0 {
+                    corners.reverse();
+                }
+                corners.into_iter().for_each(add);
+                area_vector(corners).try_normalize()
             }
             Convex::Cuboid { half } => {
                 let axis = local.abs().max_position();

@@ -21,6 +21,7 @@ use super::distance::separation;
 use super::manifolds::Pair;
 use super::patch::Patch;
 use super::pruning::prune;
+use super::shell::Shell;
 use super::solid::{Frame, Solid};
 use super::wall::Wall;
 
@@ -32,9 +33,10 @@ const ENDLESS: f64 = 1e7;
 pub enum Collidable {
     Body { solid: Arc<Solid>, scale: f64 },
     Wall(Wall),
+    Shell(Arc<Shell>),
 }
 
-/// A piece of each body.
+/// A piece of each body, or a face of the container and a piece.
 type Key = (u32, u32);
 
 /// The last normal of each pair of pieces that was near, in order.
@@ -77,7 +79,7 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
     ) -> Result<(), Unsupported> {
         let (g1, g2) =
             g1.as_shape::<Collidable>().zip(g2.as_shape::<Collidable>()).ok_or(Unsupported)?;
-        let swapped = matches!(g2, Collidable::Wall(_));
+        let swapped = !matches!(g2, Collidable::Body { .. });
         let (first, second, pose) =
             if swapped { (g2, g1, pos12.inverse()) } else { (g1, g2, *pos12) };
         let Collidable::Body { solid, scale } = second else { return Err(Unsupported) };
@@ -106,6 +108,26 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
                         wall.patches(&placed(j), prediction, |patch| patches.push(patch));
                     }
                 }
+            }
+            Collidable::Shell(shell) => {
+                let workspace = workspace.get_or_insert_with(|| LastNormals::default().into());
+                let LastNormals(normals) = workspace.0.downcast_mut().ok_or(Unsupported)?;
+                let last = std::mem::take(normals);
+                let reach = DVec3::splat(solid.reach * scale + prediction);
+                for face in shell.near(Bounds::around(frame.position, reach)) {
+                    for j in 0..solid.pieces.len() {
+                        let key = (face, j as u32);
+                        let known = last.binary_search_by_key(&key, |entry| entry.0);
+                        let hint = known.ok().map(|at| last[at].1);
+                        let Some((normal, patch)) = shell.patch(face, &placed(j), hint, prediction)
+                        else {
+                            continue;
+                        };
+                        normals.push((key, normal));
+                        patches.extend(patch.filter(|patch| !patch.touches.is_empty()));
+                    }
+                }
+                normals.sort_unstable_by_key(|entry| entry.0);
             }
             Collidable::Body { solid: own, scale: own_scale } => {
                 let own_frame = Frame::new(DVec3::ZERO, DQuat::IDENTITY, *own_scale);
@@ -196,7 +218,7 @@ impl Shape for Collidable {
                 low: DVec3::select(normal.cmplt(DVec3::ZERO), point, endless.low),
                 high: DVec3::select(normal.cmpgt(DVec3::ZERO), point, endless.high),
             },
-            Self::Wall(Wall::Tube { .. }) => endless,
+            Self::Wall(_) | Self::Shell(_) => endless,
         };
         Aabb::new(low.as_vec3(), high.as_vec3())
     }

@@ -12,6 +12,7 @@ mod manifolds;
 mod patch;
 mod polytope;
 mod pruning;
+mod shell;
 mod solid;
 #[cfg(test)]
 mod tests;
@@ -20,5 +21,6 @@ mod wall;
 pub use convex::{Convex, Placed};
 pub use dispatcher::{Collidable, Dispatcher};
 pub use polytope::Polytope;
+pub use shell::Shell;
 pub use solid::{Frame, Solid};
 pub use wall::{Wall, outermost};

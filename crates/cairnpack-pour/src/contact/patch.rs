@@ -112,7 +112,12 @@ pub fn widest(touches: &[Touch]) -> ArrayVec<Touch, MAX_TOUCHES> {
 }
 
 /// Visits the part of `corners` that lies over a face as seen along `up`, with each point's height.
-fn over_face(face: &Feature, corners: &mut Corners, up: DVec3, mut visit: impl FnMut(DVec3, f64)) {
+pub fn over_face(
+    face: &Feature,
+    corners: &mut Corners,
+    up: DVec3,
+    mut visit: impl FnMut(DVec3, f64),
+) {
     let mut spare = Corners::new();
     let (mut from, mut into) = (corners, &mut spare);
     let mut start = face.corners.last().copied().unwrap_or_default();

@@ -127,7 +127,7 @@ impl Polytope {
     }
 }
 
-fn scan(corners: &[DVec3], direction: DVec3) -> usize {
+pub fn scan(corners: &[DVec3], direction: DVec3) -> usize {
     let (mut best, mut height) = (0, f64::MIN);
     for (i, corner) in corners.iter().enumerate() {
         if corner.dot(direction) > height {

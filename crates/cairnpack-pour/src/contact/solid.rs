@@ -17,6 +17,8 @@ pub struct Frame {
 }
 
 impl Frame {
+    pub const WORLD: Self = Self { rotation: DMat3::IDENTITY, position: DVec3::ZERO, scale: 1.0 };
+
     pub fn new(position: DVec3, rotation: DQuat, scale: f64) -> Self {
         Self { rotation: DMat3::from_quat(rotation), position, scale }
     }
@@ -94,14 +96,14 @@ impl Solid {
         }
     }
 
-    /// The height at which this body, falling straight down from far above, comes within about
+    /// The height at which this body, falling straight down from `ceiling`, comes within about
     /// `gap` of another; or `floor`, if that is higher. The height of `frame` plays no part.
     pub fn landing(
         &self,
         frame: &Frame,
         (other, below): (&Self, &Frame),
         gap: f64,
-        floor: f64,
+        [floor, ceiling]: [f64; 2],
     ) -> f64 {
         let mut highest = floor;
         let mut frame = Frame { position: frame.position.with_z(0.0), ..*frame };
@@ -113,31 +115,46 @@ impl Solid {
                 let reach = piece.reach * frame.scale + obstacle.reach * below.scale + gap;
                 let apart = centre - *own_centre;
                 let room = reach * reach - apart.truncate().length_squared();
-                if room <= 0.0 {
+                if room <= 0.0 || apart.z - room.sqrt() > ceiling {
                     continue;
                 }
-                // From where their balls touch, sink as far as the plane between them allows.
-                frame.position.z = apart.z + room.sqrt();
-                let mut normal = (apart - DVec3::Z * frame.position.z).normalize_or(DVec3::NEG_Z);
-                for advance in 1.. {
-                    if frame.position.z <= highest {
-                        break;
-                    }
-                    let falling = Placed { convex: &piece.convex, frame: &frame };
-                    let lying = Placed { convex: &obstacle.convex, frame: below };
-                    let found = separation(&falling, &lying, normal, f64::MAX);
-                    let clear = found.gap - falling.padding() - lying.padding();
-                    normal = found.normal;
-                    if clear <= gap || advance == MAX_ADVANCES {
-                        highest = frame.position.z;
-                    } else if normal.z > -1e-9 {
-                        break;
-                    } else {
-                        frame.position.z += (clear - gap / 2.0) / normal.z;
-                    }
-                }
+                // From where their balls touch.
+                frame.position.z = (apart.z + room.sqrt()).min(ceiling);
+                let hint = (apart - DVec3::Z * frame.position.z).normalize_or(DVec3::NEG_Z);
+                let falling = Placed { convex: &piece.convex, frame: &frame };
+                let lying = Placed { convex: &obstacle.convex, frame: below };
+                highest = approach(&falling, &lying, hint, gap, -1.0, highest);
             }
         }
         highest
     }
+}
+
+/// Moves a piece up (`way` 1) or down (−1), each time as far as the plane between the two allows,
+/// and gives the height at which it is within about `gap` of the obstacle; or `end`, if that comes
+/// first.
+pub fn approach(
+    piece: &Placed,
+    obstacle: &Placed,
+    hint: DVec3,
+    gap: f64,
+    way: f64,
+    end: f64,
+) -> f64 {
+    let (mut frame, mut normal) = (*piece.frame, hint);
+    for advance in 1.. {
+        if way * frame.position.z >= way * end {
+            break;
+        }
+        let found = separation(&Placed { frame: &frame, ..*piece }, obstacle, normal, f64::MAX);
+        let clear = found.gap - piece.padding() - obstacle.padding();
+        normal = found.normal;
+        if clear <= gap || advance == MAX_ADVANCES {
+            return frame.position.z;
+        } else if way * normal.z < 1e-9 {
+            break;
+        }
+        frame.position.z += (clear - gap / 2.0) / normal.z;
+    }
+    end
 }

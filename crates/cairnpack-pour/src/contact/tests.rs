@@ -59,7 +59,7 @@ fn a_landed_body_touches_and_a_sunken_one_is_as_deep_as_parry_finds() {
         }
         let below = Frame::new(DVec3::ZERO, turns[0], 1.0);
         let mut above = Frame::new((random.rotation() * DVec3::X * 0.4).with_z(0.0), turns[1], 1.0);
-        above.position.z = upper.landing(&above, (lower, &below), 1e-3, -9.0);
+        above.position.z = upper.landing(&above, (lower, &below), 1e-3, [-9.0, f64::MAX]);
         if above.position.z == -9.0 {
             continue;
         }

@@ -14,6 +14,8 @@ pub enum Wall {
     Plane { point: DVec3, normal: DVec3 },
     /// The inside of an endless tube about the z axis.
     Tube { radius: f64 },
+    /// The inside of a sphere.
+    Globe { centre: DVec3, radius: f64 },
 }
 
 impl Wall {
@@ -21,10 +23,18 @@ impl Wall {
     pub fn clearance(&self, at: DVec3) -> (f64, DVec3) {
         match *self {
             Self::Plane { point, normal } => ((at - point).dot(normal), normal),
-            Self::Tube { radius } => {
-                let (outwards, distance) = at.with_z(0.0).normalize_and_length();
+            Self::Tube { radius } | Self::Globe { radius, .. } => {
+                let (outwards, distance) = self.offset(at).normalize_and_length();
                 (radius - distance, -outwards)
             }
+        }
+    }
+
+    /// From the axis or the centre of a round wall to a point.
+    fn offset(&self, at: DVec3) -> DVec3 {
+        match *self {
+            Self::Globe { centre, .. } => at - centre,
+            _ => at.with_z(0.0),
         }
     }
 
@@ -48,7 +58,8 @@ impl Wall {
             return;
         }
         // On a curved wall, every point has a normal of its own.
-        let mut near: Vec<Touch> = outermost(piece).into_iter().map(touch).collect();
+        let mut near: Vec<Touch> =
+            outermost(piece, |at| self.offset(at)).into_iter().map(touch).collect();
         near.retain(|touch| touch.gap <= limit);
         for touch in widest(&near) {
             let normal = self.clearance(touch.point).1;
@@ -60,8 +71,8 @@ impl Wall {
     }
 }
 
-/// Points of a core, among them each one that is farther from the z axis than those around it.
-pub fn outermost(piece: &Placed) -> Vec<DVec3> {
+/// Points of a core, among them each one whose `offset` is longer than that of those around it.
+pub fn outermost(piece: &Placed, offset: impl Fn(DVec3) -> DVec3) -> Vec<DVec3> {
     let frame = piece.frame;
     match *piece.convex {
         Convex::Ball { .. } => vec![frame.position],
@@ -71,6 +82,7 @@ pub fn outermost(piece: &Placed) -> Vec<DVec3> {
         Convex::Cuboid { half } => {
             Bounds::around(DVec3::ZERO, half).corners().map(|p| frame.point(p)).into()
         }
+        Convex::Triangle(corners) => corners.map(|p| frame.point(p)).into(),
         Convex::Polytope(ref polytope) => {
             polytope.corners.iter().map(|&p| frame.point(p)).collect()
         }
@@ -78,7 +90,7 @@ pub fn outermost(piece: &Placed) -> Vec<DVec3> {
             let mut points = Vec::new();
             for z in [-half_height, half_height] {
                 let on_rim = |direction: DVec2| frame.point((direction * radius).extend(z));
-                let height = |direction: DVec2| on_rim(direction).truncate().length_squared();
+                let height = |direction: DVec2| offset(on_rim(direction)).length_squared();
                 let heights: Vec<f64> = RIM.iter().map(|&direction| height(direction)).collect();
                 let n = RIM.len();
                 for i in (0..n)

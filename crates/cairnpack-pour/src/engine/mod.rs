@@ -31,6 +31,9 @@ pub trait Engine {
     /// Slows a body's travel and its turning, each at a rate per second, as if in a thick fluid.
     fn set_drag(&mut self, id: usize, linear: f64, angular: f64);
 
+    /// Sets the pull that bodies feel, as seen from the container.
+    fn set_gravity(&mut self, gravity: DVec3);
+
     /// Moves time on by one [`TICK`].
     fn advance(&mut self, tuning: &Tuning);
 

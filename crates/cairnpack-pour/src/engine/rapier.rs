@@ -8,7 +8,7 @@ macro_rules! rapier_world {
         pub struct World<'a> {
             setup: &'a Setup<'a>,
             world: PhysicsWorld,
-            /// The shape and the mass properties of each part.
+            /// The shape and the mass properties of each part, at scale 1.
             parts: Vec<(SharedShape, MassProperties)>,
             handles: std::collections::HashMap<usize, RigidBodyHandle>,
             origin: DVec3,
@@ -19,7 +19,7 @@ macro_rules! rapier_world {
                 let options = setup.options;
                 let mut world = empty_world();
                 world.gravity = vector(DVec3::NEG_Z * crate::protocol::GRAVITY);
-                for wall in setup.vessel.walls(-base) {
+                for wall in walls(&setup.vessel, -base) {
                     // With the bodies' plain average, the rule of higher rank decides: whichever
                     // of the least and the greatest gives the wall's own value.
                     let friction = options.wall_friction.unwrap_or(options.friction);
@@ -27,11 +27,11 @@ macro_rules! rapier_world {
                         true => CoefficientCombineRule::Min,
                         false => CoefficientCombineRule::Max,
                     };
-                    let wall =
-                        wall_collider(wall).friction(friction as f32).friction_combine_rule(rule);
+                    let wall = wall.friction(friction as f32).friction_combine_rule(rule);
                     world.colliders.insert(wall.restitution(options.restitution as f32));
                 }
-                let parts = setup.parts.iter().map(|part| (shape(part), mass(part))).collect();
+                let parts =
+                    setup.parts.iter().map(|part| (shape(part, 1.0), mass(part, 1.0))).collect();
                 Self { setup, world, parts, handles: Default::default(), origin: DVec3::Z * base }
             }
 
@@ -46,7 +46,11 @@ macro_rules! rapier_world {
 
         impl super::Engine for World<'_> {
             fn insert(&mut self, id: usize, body: &Body, motion: Option<Motion>) {
-                let (shape, mass) = &self.parts[body.part];
+                let part = &self.setup.parts[body.part];
+                let (shape, mass) = match body.scale {
+                    1.0 => self.parts[body.part].clone(),
+                    scale => (shape(part, scale), mass(part, scale)),
+                };
                 let builder = match motion {
                     Some(Motion { linear, angular }) => {
                         RigidBodyBuilder::dynamic().linvel(vector(linear)).angvel(spin(angular))
@@ -55,8 +59,8 @@ macro_rules! rapier_world {
                 };
                 let pose =
                     Pose::from_parts(vector(body.position - self.origin), rotation(body.rotation));
-                let collider = ColliderBuilder::new(shape.clone())
-                    .mass_properties(*mass)
+                let collider = ColliderBuilder::new(shape)
+                    .mass_properties(mass)
                     .friction(self.setup.options.friction as f32)
                     .restitution(self.setup.options.restitution as f32);
                 let (handle, _) = self.world.insert(builder.pose(pose).can_sleep(false), collider);
@@ -77,6 +81,10 @@ macro_rules! rapier_world {
             fn set_drag(&mut self, id: usize, linear: f64, angular: f64) {
                 self.body_mut(id).set_linear_damping(linear as f32);
                 self.body_mut(id).set_angular_damping(angular as f32);
+            }
+
+            fn set_gravity(&mut self, gravity: DVec3) {
+                self.world.gravity = vector(gravity);
             }
 
             fn advance(&mut self, tuning: &super::Tuning) {

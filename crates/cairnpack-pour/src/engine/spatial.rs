@@ -9,6 +9,7 @@ use crate::contact::{Collidable, Dispatcher, Wall};
 use crate::part::Part;
 use crate::pile::Body;
 use crate::setup::Setup;
+use crate::vessel::{Form, Shaped, Vessel};
 
 super::rapier::rapier_world!();
 
@@ -20,19 +21,37 @@ fn empty_world() -> PhysicsWorld {
     world
 }
 
-fn wall_collider(wall: Wall) -> ColliderBuilder {
-    ColliderBuilder::new(SharedShape::new(Collidable::Wall(wall))).density(0.0)
+fn walls(vessel: &Vessel, floor: f64) -> Vec<ColliderBuilder> {
+    let collider = |wall: Collidable| ColliderBuilder::new(SharedShape::new(wall)).density(0.0);
+    match &vessel.form {
+        Form::Prism(prism) => {
+            prism.walls(floor).into_iter().map(Collidable::Wall).map(collider).collect()
+        }
+        &Form::Shaped(Shaped { radius: Some(radius), .. }) => {
+            vec![collider(Collidable::Wall(Wall::Globe {
+                centre: DVec3::Z * (floor + radius),
+                radius,
+            }))]
+        }
+        Form::Shaped(shaped) => {
+            vec![
+                collider(Collidable::Shell(shaped.shell.clone()))
+                    .translation(vector(DVec3::Z * floor)),
+            ]
+        }
+    }
 }
 
-fn shape(part: &Part) -> SharedShape {
-    SharedShape::new(Collidable::Body { solid: part.solid.clone(), scale: 1.0 })
+fn shape(part: &Part, scale: f64) -> SharedShape {
+    SharedShape::new(Collidable::Body { solid: part.solid.clone(), scale })
 }
 
-fn mass(part: &Part) -> MassProperties {
+fn mass(part: &Part, scale: f64) -> MassProperties {
     // Per unit of mass first, since the tolerance for finding the axes is absolute.
     let unit = MassProperties::with_inertia_matrix(Vector::ZERO, 1.0, part.inertia.as_mat3());
-    let mass = part.volume as f32;
-    let (inertia, axes) = (unit.principal_inertia() * mass, unit.principal_inertia_local_frame);
+    let (mass, area) = ((part.volume * scale * scale * scale) as f32, (scale * scale) as f32);
+    let (inertia, axes) =
+        (unit.principal_inertia() * mass * area, unit.principal_inertia_local_frame);
     MassProperties::with_principal_inertia_frame(Vector::ZERO, mass, inertia, axes)
 }
 

@@ -40,8 +40,8 @@ impl Tuning {
     /// The settings for a job, with contacts `boost` times as quick as it is expected to need.
     pub fn new(setup: &Setup, boost: f64) -> Self {
         let options = setup.options;
-        let gauge = setup.parts.iter().map(|part| part.gauge).fold(1.0, f64::min);
-        let thickness = setup.parts.iter().map(|part| part.thickness).fold(1.0, f64::min);
+        let gauge = setup.least(|part| part.gauge).min(1.0);
+        let thickness = setup.least(|part| part.thickness).min(1.0);
         let depth = (options.overlap * gauge).min(BASE_DEPTH);
         let care = if options.reference { REFERENCE_CARE } else { 1.0 };
         let stiffness = ((BASE_DEPTH / depth * care).sqrt() * boost).min(MAX_STIFFNESS);

@@ -100,6 +100,7 @@ impl Part {
             shadow: pieces.hull.surface / if dimension == 2 { std::f64::consts::PI } else { 4.0 },
             report: PartReport {
                 name: shape.name.clone(),
+                count: None,
                 size: own.bounds.size().to_array()[..dimension].to_vec(),
                 volume: own.volume,
                 gauge: own.gauge(),
@@ -118,9 +119,7 @@ impl Part {
     /// The least box that holds the envelope when it is turned.
     pub fn bounds(&self, rotation: DQuat) -> Bounds {
         let frame = Frame::new(DVec3::ZERO, rotation, 1.0);
-        let body = Placed { convex: &self.envelope, frame: &frame };
-        let extremes = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        Bounds::of(extremes.map(|direction| body.support(direction))).padded(body.padding())
+        Placed { convex: &self.envelope, frame: &frame }.bounds()
     }
 
     /// The least box that holds the true shape after one of the [`right_angle_turns`].

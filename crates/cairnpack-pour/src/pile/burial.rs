@@ -3,6 +3,7 @@
 
 use super::{Body, Pile, State};
 use crate::engine::{self, Motion};
+use crate::filling;
 use crate::protocol::FIRM_FRICTION;
 
 /// In lengths per second. A body may be frozen once it has been slower for [`SLOW_TICKS`].
@@ -19,33 +20,30 @@ const SLACK: f64 = 0.3;
 const BASE_STEP: f64 = 32.0;
 
 impl Pile<'_> {
-    /// About the height at which the pile's surface closes: half a layer of centres is above it.
     pub(super) fn surface(&self) -> f64 {
-        let mut heights: Vec<f64> =
-            self.present.iter().map(|&id| self.bodies[id].position.z).collect();
-        let above = (self.setup.bodies_per_layer() / 2.0).ceil() as usize;
-        if above >= heights.len() {
-            return 0.0;
-        }
-        *heights.select_nth_unstable_by(above, |a, b| b.total_cmp(a)).1
+        let heights = self.present.iter().map(|&id| self.bodies[id].position.z);
+        filling::surface(self.setup, heights.collect())
     }
 
     /// How far below a live body's centre the centre of one that it may soon touch can be.
-    fn shell_depth(&self) -> f64 {
-        2.0 * self.setup.parts.iter().map(|part| part.solid.reach).fold(0.0, f64::max) + 0.2
+    pub(super) fn shell_depth(&self) -> f64 {
+        2.0 * self.setup.reach + 0.2
     }
 
     /// Freezes the slow bodies that lie deep below `surface`, and buries those out of reach.
     pub(super) fn freeze_below(&mut self, surface: f64) {
         let options = self.setup.options;
-        if options.reference || self.bodies.len() <= SMALL_PILE {
+        if options.reference || self.shaken || self.bodies.len() <= SMALL_PILE {
             return;
         }
         let line = surface
             - self.setup.protocol.disturbed_depth * (FIRM_FRICTION / options.friction).max(1.0);
         for id in self.live() {
             let body = &self.bodies[id];
-            let allowed = FREEZABLE_OVERLAP * options.overlap * self.setup.parts[body.part].gauge;
+            let allowed = FREEZABLE_OVERLAP
+                * options.overlap
+                * self.setup.parts[body.part].gauge
+                * body.scale;
             if body.position.z < line
                 && body.slow >= SLOW_TICKS
                 && (body.position.z < line - PATIENCE || self.engine.depth_in_fixed(id) < allowed)
@@ -54,6 +52,11 @@ impl Pile<'_> {
                 self.bodies[id].state = State::Frozen;
             }
         }
+        self.bury_below(line, surface);
+    }
+
+    /// Takes out of the engine what no body at `line`, and no live one, can reach.
+    pub(super) fn bury_below(&mut self, line: f64, surface: f64) {
         // The slack keeps a body that sinks a little from digging the others up again.
         let below = self.lowest_live().min(line) - self.shell_depth() - SLACK;
         self.present.retain(|&id| {
@@ -80,7 +83,7 @@ impl Pile<'_> {
         self.unbury_above(self.lowest_live() - self.shell_depth());
     }
 
-    fn unbury_above(&mut self, height: f64) {
+    pub(super) fn unbury_above(&mut self, height: f64) {
         if height >= self.buried_below {
             return;
         }

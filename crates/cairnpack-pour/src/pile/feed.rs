@@ -1,158 +1,165 @@
 //! The rain of bodies: each enters at a random place, turned at random, and falls on the pile.
 
-use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use cairnpack_core::random::Random;
 
+use super::Pile;
 use super::columns::{Columns, LANDING_GAP};
-use super::{Pile, Progress};
 use crate::engine::TICK;
-use crate::setup::Setup;
+use crate::experiment::Progress;
+use crate::filling::Filling;
+use crate::setup::{Pose, Setup};
+use crate::supply::{Item, Supply};
+use crate::vessel::Entry;
 
 /// A body that would land wholly above the rim, by this many lengths, runs off the heap.
 const HEAP: f64 = 0.5;
-/// The heap is complete when no more than this share of the recent bodies landed below its limit.
-const STRAGGLERS: f64 = 0.05;
 /// Places tried for one that is not over a falling body.
 const PLACES_TRIED: usize = 24;
-const LEAST_RECENT: f64 = 30.0;
 /// The share of a run that is over when the feed ends.
 const FEED_SHARE: f64 = 0.85;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Throw {
-    Landed,
-    RanOff,
+pub enum Throw {
+    /// With its number.
+    Landed(usize),
+    /// It would have landed too high, or the pile is up to the ceiling there.
+    NoRoom,
 }
 
-pub struct Feed {
+/// How a body arrives.
+#[derive(Clone, Copy)]
+pub struct Fall {
+    /// How far above its first touch it starts, and at what speed.
+    pub lift: f64,
+    pub speed: f64,
+    /// The heights at which a place for it is looked for.
+    pub band: [f64; 2],
+    /// Its lowest point must land below this.
+    pub limit: f64,
+}
+
+pub struct Feed<'a> {
     random: Random,
-    /// Parts that are owed to the pile; a new round holds each part once.
-    owed: Vec<usize>,
+    pub supply: Supply<'a>,
 }
 
-impl Feed {
-    pub fn new(seed: u64) -> Self {
-        Self { random: Random::new(seed), owed: Vec::new() }
-    }
-
-    fn next_part(&mut self, setup: &Setup) -> usize {
-        if self.owed.is_empty() {
-            self.owed.extend(0..setup.parts.len());
+impl<'a> Feed<'a> {
+    pub fn new(setup: &'a Setup, seed: u64) -> Self {
+        Self {
+            random: Random::new(seed),
+            supply: Supply::new(&setup.recipe, setup.options.count, seed),
         }
-        self.owed.swap_remove(self.random.index(self.owed.len()))
     }
 
-    /// Pours `count` bodies.
+    /// Pours `count` bodies, or as many as a closed container takes.
     pub fn pour(
         &mut self,
         pile: &mut Pile,
         count: usize,
         progress: &mut Progress,
     ) -> ControlFlow<()> {
-        let mut poured = 0;
-        self.rain(pile, None, progress, |_| {
-            poured += 1;
-            (poured < count).then_some(poured as f64 / count as f64)
-        })
+        self.rain(pile, Some(count), progress)
     }
 
-    /// Pours bodies of the given parts again.
+    /// Pours the given bodies again.
     pub fn pour_again(
         &mut self,
         pile: &mut Pile,
-        parts: Vec<usize>,
+        items: Vec<Item>,
         progress: &mut Progress,
     ) -> ControlFlow<()> {
-        let count = parts.len();
-        self.owed = parts;
-        self.pour(pile, count, progress)
+        items.iter().for_each(|&item| self.supply.put_back(item));
+        self.pour(pile, items.len(), progress)
     }
 
-    /// Pours until the pile stands above the rim everywhere.
+    /// Pours until the pile stands above the rim, or up to the ceiling, everywhere.
     pub fn heap(&mut self, pile: &mut Pile, progress: &mut Progress) -> ControlFlow<()> {
-        let window = (2.0 * pile.setup.bodies_per_layer()).max(LEAST_RECENT) as usize;
-        let (mut tried, mut landed) = (0, VecDeque::new());
-        self.rain(pile, Some(pile.setup.vessel.height), progress, |throw| {
-            tried += 1;
-            landed.extend((throw == Throw::Landed).then_some(tried));
-            if landed.front().is_some_and(|&first| first + window <= tried) {
-                landed.pop_front();
-            }
-            let complete = tried >= window && landed.len() as f64 <= STRAGGLERS * window as f64;
-            (!complete).then_some(0.0)
-        })
+        self.rain(pile, None, progress)
     }
 
-    /// Throws bodies at the pouring rate and tells `after` of each. That returns `None` to stop, or
-    /// else the share of the pour that it knows to be done.
+    /// Throws bodies at the pouring rate.
     fn rain(
         &mut self,
         pile: &mut Pile,
-        rim: Option<f64>,
+        count: Option<usize>,
         progress: &mut Progress,
-        mut after: impl FnMut(Throw) -> Option<f64>,
     ) -> ControlFlow<()> {
-        let rim = rim.unwrap_or(f64::MAX);
-
-        let per_tick = pile.setup.protocol.rate * TICK * pile.setup.bodies_per_layer().max(1.0);
-        let (mut turns, mut done) = (1.0, 0.0);
-        loop {
-            let mut columns = Columns::new(pile);
-            while turns >= 1.0 {
-                let part = self.next_part(pile.setup);
-                let Some(throw) = self.throw(pile, &mut columns, part, rim + HEAP) else {
-                    self.owed.push(part);
-                    turns -= 1.0;
-                    continue;
-                };
-                // A body that runs off takes little time, or the last gaps would take for ever.
-                turns -= if throw == Throw::Landed { 1.0 } else { 0.25 };
-                let Some(share) = after(throw) else { return ControlFlow::Continue(()) };
-                done = share;
-            }
-            turns += per_tick;
-            pile.tick(&pile.tuning());
-            let surface = pile.surface();
-            pile.calm_if_churning(surface);
-            pile.freeze_below(surface.min(rim));
-            progress(FEED_SHARE * done.max(surface / (rim + HEAP)).min(1.0))?;
-        }
-    }
-
-    /// Throws one body, which runs off if it would land with its lowest point above `limit`.
-    /// `None` if falling bodies are in the way everywhere: starting above those would build towers
-    /// in the air, from which bodies fall much harder than they should.
-    fn throw(
-        &mut self,
-        pile: &mut Pile,
-        columns: &mut Columns,
-        index: usize,
-        limit: f64,
-    ) -> Option<Throw> {
         let setup = pile.setup;
-        let part = &setup.parts[index];
-        let mut fit = setup.vessel.entry(part, setup.fits[index], &mut self.random);
-        let bottom = part.bounds(fit.rotation).low.z;
+        let rim = if count.is_some() { f64::MAX } else { setup.vessel.height };
         // The fall through empty air is only played out for reference.
         let (lift, speed) = match setup.options.reference {
             true => (setup.protocol.drop, 0.0),
             false => (0.0, setup.protocol.impact_speed()),
         };
+        let (mut filling, mut surface) = (Filling::new(setup), pile.surface());
+        let (mut turns, mut poured) = (1.0, 0);
+        loop {
+            let mut columns = Columns::new(pile);
+            while turns >= 1.0 {
+                let item = self.supply.next();
+                let fall = Fall { lift, speed, band: filling.band(surface), limit: rim + HEAP };
+                let throw = self.throw(pile, &mut columns, item, fall);
+                let landed = matches!(throw, Some(Throw::Landed(_)));
+                if throw.is_none() || (!landed && count.is_some()) {
+                    self.supply.put_back(item);
+                }
+                // A body that finds no room takes little time, or the last gaps would take for ever.
+                turns -= if throw == Some(Throw::NoRoom) { 0.25 } else { 1.0 };
+                poured += usize::from(landed);
+                if Some(poured) == count
+                    || (throw.is_some() && filling.is_full_after(landed, surface))
+                {
+                    return ControlFlow::Continue(());
+                }
+            }
+            turns += setup.protocol.rate * TICK * setup.bodies_per_layer(surface).max(1.0);
+            pile.tick(&pile.tuning());
+            surface = pile.surface();
+            pile.calm_if_churning(surface);
+            pile.freeze_below(surface.min(rim));
+            let done = count.map_or(surface / (rim + HEAP), |count| poured as f64 / count as f64);
+            progress(FEED_SHARE * done.min(1.0))?;
+        }
+    }
+
+    /// Throws one body. `None` if falling bodies are in the way everywhere: starting above those
+    /// would build towers in the air, from which bodies fall much harder than they should.
+    pub(super) fn throw(
+        &mut self,
+        pile: &mut Pile,
+        columns: &mut Columns,
+        item: Item,
+        fall: Fall,
+    ) -> Option<Throw> {
+        let (setup, random) = (pile.setup, &mut self.random);
+        let part = setup.scaled(item);
+        let mut entry = setup.vessel.entry(part, setup.fits[item.part], fall.band, random);
+        let rotation = entry.fit.rotation;
+        let bottom = part.bounds(rotation).low.z;
         for _ in 0..PLACES_TRIED {
-            let floor = LANDING_GAP * part.gauge - bottom;
-            let landing = columns.landing(pile, index, fit, floor, |body| !body.falling);
-            if landing + bottom > limit {
-                return Some(Throw::RanOff);
+            // A gap that goes down to the buried bodies ends there, until they are dug up.
+            let floor =
+                (entry.floor + LANDING_GAP * part.gauge()).min(entry.floor.midpoint(entry.ceiling));
+            let floor = floor.max(pile.buried_below + pile.shell_depth());
+            let landing =
+                columns.landing(pile, item, Entry { floor, ..entry }, |body| !body.falling);
+            if landing + bottom > fall.limit || landing >= entry.ceiling {
+                return Some(Throw::NoRoom);
             }
-            let start = landing + lift;
-            if columns.landing(pile, index, fit, start, |body| body.falling) == start {
-                let id = pile.add(index, fit.spot.extend(start), fit.rotation, speed);
+            let start = (landing + fall.lift).min(landing.midpoint(entry.ceiling));
+            if columns.landing(pile, item, Entry { floor: start, ..entry }, |body| body.falling)
+                == start
+            {
+                let id = pile.add(
+                    Pose { item, position: entry.fit.spot.extend(start), rotation },
+                    fall.speed,
+                );
                 columns.add(id, &pile.bodies[id]);
-                return Some(Throw::Landed);
+                return Some(Throw::Landed(id));
             }
-            fit = setup.vessel.place(part, fit.rotation, &mut self.random).unwrap_or(fit);
+            entry = setup.vessel.place(part, rotation, fall.band, random).unwrap_or(entry);
         }
         None
     }

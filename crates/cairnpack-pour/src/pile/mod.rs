@@ -3,6 +3,8 @@
 mod burial;
 mod columns;
 mod feed;
+mod one_by_one;
+mod tap;
 
 use std::ops::ControlFlow;
 
@@ -10,12 +12,12 @@ use glam::{DQuat, DVec3};
 
 use crate::contact::Frame;
 use crate::engine::{self, Engine, Motion, TICK, Tuning};
+use crate::experiment::Progress;
 use crate::protocol::GRAVITY;
-use crate::setup::Setup;
+use crate::setup::{Pose, Setup};
+use crate::supply::Item;
 pub use feed::Feed;
-
-/// Reports the fraction of a run that is done, and says whether to go on.
-pub type Progress<'a> = dyn FnMut(f64) -> ControlFlow<()> + 'a;
+pub use one_by_one::one_by_one;
 
 /// A pile is at rest when no point of it strays this far in [`REST_TICKS`].
 const REST_DISTANCE: f64 = 0.002;
@@ -54,6 +56,7 @@ enum State {
 #[derive(Clone, Debug)]
 pub struct Body {
     pub part: usize,
+    pub scale: f64,
     /// Of the centre of mass.
     pub position: DVec3,
     pub rotation: DQuat,
@@ -66,7 +69,12 @@ pub struct Body {
 
 impl Body {
     fn frame(&self) -> Frame {
-        Frame::new(self.position, self.rotation, 1.0)
+        Frame::new(self.position, self.rotation, self.scale)
+    }
+
+    pub fn pose(&self) -> Pose {
+        let item = Item { part: self.part, scale: self.scale };
+        Pose { item, position: self.position, rotation: self.rotation }
     }
 }
 
@@ -80,6 +88,8 @@ pub struct Pile<'a> {
     /// How often the steps have been halved for good.
     calmings: usize,
     ticks: usize,
+    /// Once it has been, nothing is frozen.
+    shaken: bool,
     bodies: Vec<Body>,
     /// The bodies that are live or frozen.
     present: Vec<usize>,
@@ -96,6 +106,7 @@ impl<'a> Pile<'a> {
             boost: 1.0,
             calmings: 0,
             ticks: 0,
+            shaken: false,
             bodies: Vec::new(),
             present: Vec::new(),
             buried_below: f64::MIN,
@@ -111,8 +122,10 @@ impl<'a> Pile<'a> {
         self.present.iter().copied().filter(|&id| self.bodies[id].state == State::Live).collect()
     }
 
-    fn add(&mut self, part: usize, position: DVec3, rotation: DQuat, speed: f64) -> usize {
-        let body = Body { part, position, rotation, state: State::Live, falling: true, slow: 0 };
+    fn add(&mut self, pose: Pose, speed: f64) -> usize {
+        let Pose { item: Item { part, scale }, position, rotation } = pose;
+        let body =
+            Body { part, scale, position, rotation, state: State::Live, falling: true, slow: 0 };
         let id = self.bodies.len();
         let motion = Motion { linear: DVec3::NEG_Z * speed, angular: DVec3::ZERO };
         self.engine.insert(id, &body, Some(motion));
@@ -124,17 +137,13 @@ impl<'a> Pile<'a> {
     /// Takes bodies out, and lets whatever they may have held move again.
     pub fn remove(&mut self, ids: &[usize]) {
         let lowest = ids.iter().map(|&id| self.bodies[id].position.z).fold(f64::MAX, f64::min);
-        self.thaw(|body| body.position.z > lowest - 1.0);
+        let depth = self.setup.recipe.scales[1];
+        self.thaw(|body| body.position.z > lowest - depth);
         for &id in ids {
             self.engine.remove(id);
             self.bodies[id].state = State::Removed;
         }
         self.present.retain(|&id| self.bodies[id].state != State::Removed);
-    }
-
-    /// The height of a body's highest point, which the true shape's may exceed by a hair.
-    pub fn top_of(&self, body: &Body) -> f64 {
-        body.position.z + self.setup.parts[body.part].bounds(body.rotation).high.z
     }
 
     /// Makes the contacts stiffer from now on.
@@ -223,5 +232,5 @@ impl<'a> Pile<'a> {
 /// How far any point of a body's surface has strayed, at most.
 fn moved(setup: &Setup, before: &Body, after: &Body) -> f64 {
     before.position.distance(after.position)
-        + setup.parts[after.part].stray(before.rotation, after.rotation)
+        + setup.parts[after.part].stray(before.rotation, after.rotation) * after.scale
 }

@@ -15,7 +15,7 @@ fn bad_input_exits_2_with_its_cause() {
         ("pour cube:0 --container box:9x9x9", "the size is 0"),
         ("pour cube:1 --container box:9x-9x9", "the size is -9"),
         ("pour cube:1 --container box:9xabcx9", "not a number"),
-        ("pour cube:1 --container tetrahedron:9", "neither a box nor a cylinder"),
+        ("pour cube:1 --container capsule:9x20", "can't be the container"),
         ("pour cube:1", "no container"),
         ("pour open.obj --container box:9x9x9", "open.obj: the surface is not closed"),
         ("pour missing.stl --container box:9x9x9", "missing.stl: it can't be read"),

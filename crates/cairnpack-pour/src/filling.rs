@@ -1,0 +1,63 @@
+//! At what heights bodies enter, and when the container counts as full.
+//!
+//! A container with upright walls is rained on from above. Any other is filled level by level from
+//! within, so that bodies also reach the space under its shoulders.
+
+use std::collections::VecDeque;
+
+use crate::setup::Setup;
+
+/// A level is complete when no more than this share of the recent bodies found a place.
+const STRAGGLERS: f64 = 0.05;
+const LEAST_RECENT: f64 = 30.0;
+
+pub struct Filling<'a> {
+    setup: &'a Setup<'a>,
+    /// Everything below is known to be complete.
+    level: f64,
+    tried: usize,
+    /// Which of the recent tries found a place.
+    placed: VecDeque<usize>,
+}
+
+impl<'a> Filling<'a> {
+    pub fn new(setup: &'a Setup) -> Self {
+        Self { setup, level: 0.0, tried: 0, placed: VecDeque::new() }
+    }
+
+    /// The heights at which a place for the next body is looked for, given the pile's [`surface`].
+    pub fn band(&self, surface: f64) -> [f64; 2] {
+        let middle = self.level.max(surface).min(self.setup.top());
+        [middle - 1.0, middle + 1.0]
+    }
+
+    /// Notes whether a body found a place, and says whether the container is now full.
+    pub fn is_full_after(&mut self, placed: bool, surface: f64) -> bool {
+        let level = self.level.max(surface);
+        let window = (2.0 * self.setup.bodies_per_layer(level)).max(LEAST_RECENT) as usize;
+        self.tried += 1;
+        self.placed.extend(placed.then_some(self.tried));
+        while self.placed.front().is_some_and(|&first| first + window <= self.tried) {
+            self.placed.pop_front();
+        }
+        if self.tried < window || self.placed.len() as f64 > STRAGGLERS * window as f64 {
+            return false;
+        }
+        *self = Self { level: level + 0.5, ..Self::new(self.setup) };
+        self.setup.vessel.section().is_some() || self.level >= self.setup.top()
+    }
+}
+
+/// About the height at which a pile's surface closes: half a layer of the centres, whose `heights`
+/// are given, is above it. The deep ones may be left out.
+pub fn surface(setup: &Setup, mut heights: Vec<f64>) -> f64 {
+    let above = |height: f64| (setup.bodies_per_layer(height) / 2.0).ceil() as usize;
+    let falling = |a: &f64, b: &f64| b.total_cmp(a);
+    if setup.vessel.section().is_some() {
+        let enough = above(0.0) < heights.len();
+        return if enough { *heights.select_nth_unstable_by(above(0.0), falling).1 } else { 0.0 };
+    }
+    heights.sort_unstable_by(falling);
+    let closed = heights.into_iter().enumerate().find(|&(rank, height)| rank >= above(height));
+    closed.map_or(0.0, |(_, height)| height)
+}
