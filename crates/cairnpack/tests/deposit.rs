@@ -1,1 +1,0 @@
-//! Exact deposition, through the library.
