@@ -34,6 +34,14 @@ impl Wave {
         falling_root(self.start + 2.0 * self.bend, self.rate, self.start)
     }
 
+    /// The same for an open gap. A graze is no meeting, so that a body passes a gap of its own width.
+    pub fn closing(self, touching: f64) -> Option<f64> {
+        self.zero().filter(|_| {
+            let swing = (self.rate * self.rate + self.bend * self.bend).sqrt();
+            self.start + self.bend - swing < -touching / 4.0
+        })
+    }
+
     /// The same for a gap that is closed now, and that the move is known not to press on.
     /// `radius` is that of the circle. A tangential move may still curve into the obstacle at once.
     pub fn return_to_zero(self, radius: f64) -> Option<f64> {

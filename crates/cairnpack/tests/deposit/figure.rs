@@ -155,15 +155,22 @@ impl Figure {
         }
     }
 
-    /// How far the two reach into each other, by their corners and some points along their edges.
+    /// How far the two reach into each other, by their corners, edges and edges' middles.
     pub fn depth(&self, other: &Self) -> f64 {
         let into = |one: &Self, other: &Self| match *one {
             Self::Round(centre, radius) if radius > 0.0 => other.inset(centre) + radius,
             _ => {
-                let along = |&[a, b]: &[Point; 2]| [0.0, 0.1, 0.9].map(|share| a + (b - a) * share);
+                let along = |&[a, b]: &[Point; 2]| [a, (a + b) * 0.5];
                 one.edges().iter().flat_map(along).map(|p| other.inset(p)).fold(f64::MIN, f64::max)
             }
         };
-        into(self, other).max(into(other, self))
+        let straddles = |&[a, b]: &[Point; 2], edge: &[Point; 2]| {
+            let [p, q] = edge.map(|end| (b - a).unit().cross(end - a));
+            p.max(q).min(-p.min(q))
+        };
+        let crossings = self.edges().iter().flat_map(|own| {
+            other.edges().iter().map(move |edge| straddles(own, edge).min(straddles(edge, own)))
+        });
+        crossings.fold(into(self, other).max(into(other, self)), f64::max)
     }
 }

@@ -92,7 +92,11 @@ impl Motion {
             Self::Turn { .. } if self.turns_about(point, touching) => None,
             Self::Turn { hinge, .. } => {
                 let wave = Wave { start, rate, bend: (centre - hinge).dot(point - hinge) / radius };
-                if touches { wave.return_to_zero(point.distance(hinge)) } else { wave.zero() }
+                if touches {
+                    wave.return_to_zero(point.distance(hinge))
+                } else {
+                    wave.closing(touching)
+                }
             }
         }
     }
@@ -114,7 +118,7 @@ impl Motion {
                 if is_on_line(gap, inset(edge, along), touching) {
                     return self.back_onto_edge(wave, corner, edge, touching).filter(|&t| t < most);
                 }
-                wave.zero()
+                wave.closing(touching)
             }
         };
         amount.filter(|&amount| amount < most && self.lands_on(corner, edge, amount, touching))

@@ -84,8 +84,11 @@ impl Arc {
                     self.wave(gap * (1.0 + gap * curvature / 2.0), gradient)
                 }
             };
-            let meeting =
-                if gap <= around.touching { wave.return_to_zero(radius) } else { wave.zero() };
+            let meeting = if gap <= around.touching {
+                wave.return_to_zero(radius)
+            } else {
+                wave.closing(around.touching)
+            };
             end = end.min(meeting.unwrap_or(end));
         }
         match tube {
