@@ -6,9 +6,6 @@ use std::path::{Path, PathBuf};
 use cairnpack_core::{Error, Result};
 use tempfile::NamedTempFile;
 
-/// How the name of an unfinished file starts. A killed program can leave one behind.
-pub const DRAFT_PREFIX: &str = ".cairnpack-";
-
 /// The extension, in lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
@@ -44,7 +41,7 @@ fn draft_for(path: &Path) -> Result<NamedTempFile> {
         return Err(Error::new("it exists, and is not a plain file", "name a file"));
     }
     let create = |draft: &Path| std::fs::File::create_new(draft);
-    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create);
+    let draft = tempfile::Builder::new().prefix(".cairnpack-").make_in(folder, create);
     let draft = draft.map_err(|error| cannot_write(error.kind()))?;
     if let Some(found) = existing {
         draft.as_file().set_permissions(found.permissions()).map_err(cannot_write)?;

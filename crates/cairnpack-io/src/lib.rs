@@ -17,7 +17,6 @@ mod text;
 use std::path::Path;
 
 use cairnpack_core::{Error, Layout, Result};
-pub use files::DRAFT_PREFIX;
 pub use shapes::{ShapeFile, read_container, read_shape};
 pub use sieve::{SieveFile, read_sieve};
 

@@ -48,6 +48,15 @@ fn a_line_is_cut_where_it_leaves_the_axes() {
 }
 
 #[test]
+fn powers_of_ten_are_evenly_spaced_on_a_logarithmic_axis() {
+    let line = Series::line([[0.0, 1.0], [1.0, 100.0], [2.0, 10_000.0]]);
+    let svg = svg(Panel::new("x", "y").log_y().with(line));
+    let [low, middle, high] = lines(&svg)[0][..] else { panic!("{svg}") };
+    assert!((low[1] + high[1] - 2.0 * middle[1]).abs() <= 2.0 && high[1] < low[1]);
+    assert!(["10", "100", "1000"].iter().all(|tick| svg.lines().any(|line| line == *tick)));
+}
+
+#[test]
 fn text_is_not_markup() {
     let text = "<b>&\u{1}";
     let series = Series::points([[0.0, 1.0]]).label(text);
@@ -62,7 +71,9 @@ fn any_numbers_can_be_drawn() {
     for (a, b) in ends.iter().flat_map(|&a| ends.map(|b| (a, b))) {
         let points = [[a, b], [b, a]];
         let panel = Panel::new("x", "y").with(Series::bars(points)).with(Series::dashed(points));
-        for panel in [panel.clone().y_range(a, b), panel.with(Series::horizontal(a))] {
+        for panel in
+            [panel.clone().y_range(a, b), panel.clone().log_y(), panel.with(Series::horizontal(a))]
+        {
             let svg = svg(panel);
             assert!(!svg.contains("NaN") && !svg.contains("inf"), "{a} and {b}");
         }

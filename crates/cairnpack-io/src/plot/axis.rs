@@ -38,6 +38,28 @@ fn shown(series: &Series, axis: usize) -> Vec<f64> {
     }
 }
 
+/// A logarithmic panel as a plain one of exponents, whose axis shows at least two whole ones.
+pub fn in_exponents(panel: &Panel) -> Panel {
+    let mut plain = panel.clone();
+    let heights = plain.series.iter_mut().flat_map(|s| &mut s.points).map(|point| &mut point[1]);
+    heights.chain(&mut plain.limits[1]).for_each(|y| *y = libm::log10(*y));
+    let Range { start, end } = span(&plain, 1);
+    if end.floor() - start.ceil() < 1.0 {
+        plain.limits[1] = [start.floor(), end.ceil()];
+    }
+    plain
+}
+
+/// The tick at an exponent; blank between the whole ones.
+pub fn power_of_ten(exponent: f64) -> String {
+    let whole = exponent.round();
+    match whole {
+        _ if (exponent - whole).abs() > 1e-6 => String::new(),
+        -4.0..=6.0 => format!("{:.*}", (-whole).max(0.0) as usize, libm::exp10(whole)),
+        _ => format!("1e{whole}"),
+    }
+}
+
 /// The span of x (0) or y (1), which is never empty.
 pub fn span(panel: &Panel, axis: usize) -> Range<f64> {
     let values = panel.series.iter().flat_map(|series| shown(series, axis));
@@ -67,7 +89,7 @@ pub fn tick_writer(span: &Range<f64>, most: usize) -> impl Fn(&f64) -> String + 
     let ticks = RangedCoordf64::from(span.clone()).key_points(most);
     let step =
         if let [first, second, ..] = ticks[..] { second - first } else { span.end - span.start };
-    let exponent = |value: f64| (value.log10() + 1e-3).floor();
+    let exponent = |value: f64| (libm::log10(value) + 1e-3).floor();
     let (last, first) = (exponent(step), exponent(span.start.abs().max(span.end.abs())));
     move |&value| match value {
         _ if value.abs() < step / 1e3 => "0".into(),

@@ -62,9 +62,18 @@ fn coloured(panel: &Panel) -> impl Iterator<Item = (&Series, RGBColor)> {
 }
 
 pub fn draw<B: DrawingBackend>(panel: &Panel, area: &Area<B>) -> Drawn<B> {
+    let exponents = panel.is_logarithmic.then(|| axis::in_exponents(panel));
+    let panel = exponents.as_ref().unwrap_or(panel);
     let spans = [0, 1].map(|axis| axis::span(panel, axis));
     let [x_number, y_number] = spans.each_ref().map(|span| axis::tick_writer(span, MOST_TICKS));
-    let digits = [spans[1].start, spans[1].end].map(|end| y_number(&end).chars().count());
+    let y_tick = |y: &f64| if panel.is_logarithmic { axis::power_of_ten(*y) } else { y_number(y) };
+    let mut y_ends = [spans[1].start, spans[1].end];
+    let mut y_ticks = MOST_TICKS;
+    if panel.is_logarithmic {
+        y_ends = [y_ends[0].ceil(), y_ends[1].floor()];
+        y_ticks = y_ticks.min((y_ends[1] - y_ends[0]) as usize + 1);
+    }
+    let digits = y_ends.map(|end| y_tick(&end).chars().count());
     let left = 40 + CHARACTER_WIDTH * digits[0].max(digits[1]) as i32;
     let room = (area.dim_in_pixel().0 as i32 / FINE - BESIDE_AXES) / CHARACTER_WIDTH;
     let room = room as usize;
@@ -96,9 +105,9 @@ pub fn draw<B: DrawingBackend>(panel: &Panel, area: &Area<B>) -> Drawn<B> {
         .label_style(font(15))
         .axis_desc_style(font(17))
         .x_labels(x_ticks)
-        .y_labels(MOST_TICKS)
+        .y_labels(y_ticks)
         .x_label_formatter(&x_tick)
-        .y_label_formatter(&y_number)
+        .y_label_formatter(&y_tick)
         .x_desc(legible(&panel.axis_titles[0], room))
         .y_desc(legible(&panel.axis_titles[1], 48))
         .draw()?;

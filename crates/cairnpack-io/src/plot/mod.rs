@@ -11,6 +11,7 @@
 //! ```
 
 mod axis;
+mod bitmap;
 mod frame;
 mod marks;
 mod page;
@@ -132,6 +133,7 @@ pub struct Panel {
     /// For x and y, the low and the high end; NaN where the data decide.
     limits: [[f64; 2]; 2],
     categories: Vec<String>,
+    is_logarithmic: bool,
     series: Vec<Series>,
 }
 
@@ -167,6 +169,14 @@ impl Panel {
     #[must_use]
     pub fn y_range(mut self, low: f64, high: f64) -> Self {
         self.limits[1] = [low, high];
+        self
+    }
+
+    /// Makes the y axis logarithmic, for values that span powers of ten. Those that aren't positive
+    /// leave gaps.
+    #[must_use]
+    pub fn log_y(mut self) -> Self {
+        self.is_logarithmic = true;
         self
     }
 

@@ -6,6 +6,7 @@ use cairnpack_core::{Error, Result};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
+use super::bitmap::Bitmap;
 use super::{Panel, frame};
 
 /// Plotters draws on whole coordinates, so each pixel of the page is this many of them.
@@ -74,7 +75,7 @@ pub fn png(panels: &[Panel]) -> Result<Vec<u8>> {
     let page = Page::new(panels)?;
     let (width, height) = (page.size.0 as usize, page.size.1 as usize);
     let mut fine = vec![0; 3 * width * height];
-    page.draw(BitMapBackend::with_buffer(&mut fine, page.size))?;
+    page.draw(Bitmap(BitMapBackend::with_buffer(&mut fine, page.size)))?;
 
     let mut pixels = Vec::with_capacity(fine.len() / SAMPLES.pow(2));
     for band in fine.chunks_exact(3 * width * SAMPLES) {

@@ -1,12 +1,151 @@
 //! `cairnpack sweep`.
 
-use cairnpack::{Error, Result};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use cairnpack::{CombinationReport, Error, Result, Study, Summary, SweepOptions, SweepReport};
 
 use crate::Outcome;
+use crate::figures::{counted, rounded};
+use crate::output::{printable, tell};
+use crate::watch::Watch;
+
+const AFTER_HELP: &str = r#"A study has `shape` and any flag of `pour`; the lists under [vary] are combined:
+  container = "box:40x40"
+  runs = 30
+  [vary]
+  shape = ["square:2", "square:5", "square:20"]
+  friction = [0.2, 0.6]
+
+Run the same command again to go on: the runs in the folder are reused."#;
+
+/// The most combinations, and the most failures, that are printed. The files have them all.
+const MOST_LINES: usize = 40;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = AFTER_HELP)]
+pub struct Arguments {
+    /// The study, a TOML file
+    study: PathBuf,
+    /// The folder for the runs, tables and plots
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Keep each run's layout, for `measure`
+    #[arg(long)]
+    layouts: bool,
+    /// Also plot the density against each varied setting in one picture (.png, .svg)
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
+    /// The runs of each combination, in place of the study's
+    #[arg(long, value_name = "N")]
+    runs: Option<usize>,
+    /// The seed, in place of the study's [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many runs go side by side; it changes no result [default: one per core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Print one JSON object in place of the summary
+    #[arg(long)]
+    json: bool,
+    /// Show no progress and no notes
+    #[arg(short, long)]
+    quiet: bool,
+}
 
-pub fn run(_: &Arguments) -> Result<Outcome> {
-    Err(Error::new("`sweep` is not built yet", "use `pour`"))
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let mut study = Study::read(&arguments.study)?;
+    for (flag, value) in [
+        ("runs", arguments.runs.map(|runs| runs.to_string())),
+        ("seed", arguments.seed.map(|seed| seed.to_string())),
+        ("threads", arguments.threads.map(|threads| threads.to_string())),
+    ] {
+        value.map_or(Ok(()), |value| study.set(flag, value))?;
+    }
+    let mut options = SweepOptions::new(&arguments.output);
+    (options.picture, options.layouts) = (arguments.picture.clone(), arguments.layouts);
+
+    let report = cairnpack::sweep(&study, &options, &Watch::start(arguments.quiet))?;
+    if !arguments.quiet {
+        report.notes.iter().for_each(|note| tell(&format!("note: {note}")));
+    }
+    print(&report, arguments.json)?;
+    Ok(warn(&report, &options.folder))
+}
+
+/// A reader that has gone away is no error.
+fn print(report: &SweepReport, as_json: bool) -> Result<()> {
+    let text = if as_json { serde_json::to_string(report) } else { Ok(summary(report)) };
+    match text.map_err(Into::into).and_then(|text| writeln!(std::io::stdout(), "{text}")) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(
+            format!("the result can't be printed: {error}"),
+            "check where the output goes",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn summary(report: &SweepReport) -> String {
+    let SweepReport { total, computed, reused, failed, combinations, .. } = report;
+    let names = combinations.iter().take(1).flat_map(|first| &first.settings);
+    let header = names.map(|(name, _)| name.as_str()).chain(["runs", "count", "safe", "density"]);
+    let mut rows = vec![header.map(String::from).collect()];
+    rows.extend(combinations.iter().take(MOST_LINES).map(row));
+    let mut text = in_columns(&rows);
+    if combinations.len() > MOST_LINES {
+        text += &format!("and {} more in summary.csv\n", combinations.len() - MOST_LINES);
+    }
+    let total = counted(*total, "run");
+    format!("{text}\n{total}: {computed} computed, {reused} reused, {failed} failed")
+}
+
+fn row(combination: &CombinationReport) -> Vec<String> {
+    let spread = |summary: Option<Summary>| match summary {
+        Some(Summary { mean, sd: Some(sd), .. }) => {
+            format!("{} (sd {})", rounded(mean, 4), rounded(sd, 2))
+        }
+        Some(Summary { mean, .. }) => rounded(mean, 4),
+        None => "-".into(),
+    };
+    let CombinationReport { settings, runs, safe_count, count, density, .. } = combination;
+    let safe = safe_count.map_or("-".into(), |safe| safe.to_string());
+    let values = settings.iter().map(|(_, value)| printable(value));
+    values.chain([runs.to_string(), spread(*count), safe, spread(*density)]).collect()
+}
+
+fn in_columns(rows: &[Vec<String>]) -> String {
+    let width = |i: usize| rows.iter().map(|row| row[i].chars().count()).max().unwrap_or(0).min(60);
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(i, cell)| format!("{cell:0$}  ", width(i)));
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+/// Says what is amiss with a finished sweep, even with `--quiet`.
+fn warn(report: &SweepReport, folder: &Path) -> Outcome {
+    let failures = report.combinations.iter().flat_map(|combination| {
+        combination.failures.iter().map(move |failure| (&combination.settings, failure))
+    });
+    for (settings, failure) in failures.take(MOST_LINES) {
+        let settings = settings.iter().map(|(name, value)| format!("{name} {value}"));
+        let which: Vec<_> = settings.chain(failure.seed.map(|s| format!("seed {s}"))).collect();
+        tell(&format!("failed: {}: {}", which.join(", "), failure.error));
+    }
+    if report.failed > 0 {
+        let list = folder.join("failures.csv");
+        tell(&format!("{} failed; see {}", counted(report.failed, "run"), list.display()));
+    }
+    if report.unsettled > 0 {
+        tell(&format!("warning: {} did not come to rest", counted(report.unsettled, "run")));
+    }
+    if !report.overlap_met {
+        tell("some runs exceed the allowed overlap; see `overlap_met` in summary.csv");
+    }
+    if report.interrupted {
+        let (kept, total) = (report.computed + report.reused, counted(report.total, "run"));
+        tell(&format!("interrupted: kept {kept} of {total}; run the same command to go on"));
+        return Outcome::Interrupted;
+    }
+    if report.failed == 0 && report.overlap_met { Outcome::Yes } else { Outcome::No }
 }

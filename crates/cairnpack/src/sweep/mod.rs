@@ -1,1 +1,90 @@
-//! Studies: every combination of some settings.
+//! Studies: every combination of some settings, poured side by side and kept in a folder.
+
+mod abscissa;
+mod equal_counts;
+mod folder;
+mod plots;
+mod records;
+mod report;
+mod runner;
+mod study;
+mod study_file;
+mod tables;
+
+use std::path::{Path, PathBuf};
+
+use cairnpack_io::plot;
+use folder::Folder;
+pub use report::{CombinationReport, SweepFailure, SweepReport};
+use runner::Runner;
+pub use study::Study;
+
+use crate::{Error, Monitor, Result};
+
+/// Where [`sweep`] puts its results. Start from [`SweepOptions::new`] and change fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SweepOptions {
+    /// The folder for the runs, tables and plots. It is made if it is missing.
+    pub folder: PathBuf,
+    /// A `.png` or `.svg` file for one more plot: the density against each varied setting.
+    pub picture: Option<PathBuf>,
+    /// Whether each run's layout is kept too.
+    pub layouts: bool,
+}
+
+impl SweepOptions {
+    /// The default settings for a sweep into `folder`.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), picture: None, layouts: false }
+    }
+}
+
+/// Pours every combination of a study, and writes `runs.csv`, `summary.csv`, `failures.csv` and
+/// plots.
+///
+/// Each run is saved as it ends, and later sweeps into the folder reuse it. A run that fails is
+/// listed in the report and stops nothing. If `monitor` stops the sweep, the finished runs are
+/// written.
+///
+/// ```no_run
+/// use cairnpack::{Study, SweepOptions, Unwatched};
+///
+/// let study = Study::read("examples/squares.toml")?;
+/// let report = cairnpack::sweep(&study, &SweepOptions::new("squares"), &Unwatched)?;
+/// assert_eq!(report.computed + report.reused, report.total);
+/// # Ok::<(), cairnpack::Error>(())
+/// ```
+///
+/// # Errors
+/// If the study is too large, none of its combinations can be poured, the folder holds files of
+/// those names that no sweep wrote, or a file can't be written.
+pub fn sweep(study: &Study, options: &SweepOptions, monitor: &dyn Monitor) -> Result<SweepReport> {
+    let in_study = |error: Error| error.in_file(study.path().display());
+    let combinations = study.combinations().map_err(in_study)?;
+    let runner = Runner::new(&combinations, study.threads(), monitor)?;
+    runner.require_one_sound().map_err(in_study)?;
+
+    let outputs = tables::FILES.map(String::from).into_iter().chain(plots::files(study));
+    let folder = Folder::open(&options.folder, outputs)?;
+    if let Some(picture) = &options.picture {
+        plot::check_output(picture)?;
+        let inputs = combinations.iter().flat_map(|combination| combination.request.files());
+        refuse_input(picture, inputs.chain([study.path().into()]))?;
+    }
+
+    let (outcomes, saved) = runner.run(&folder, options.layouts);
+    let tabled = tables::write(study, &outcomes, &folder);
+    let plotted = plots::write(study, &outcomes, &folder, options.picture.as_deref());
+    saved.and(tabled).and(plotted)?;
+    Ok(SweepReport::new(study, &outcomes))
+}
+
+fn refuse_input(output: &Path, mut inputs: impl Iterator<Item = PathBuf>) -> Result<()> {
+    let Ok(real) = output.canonicalize() else { return Ok(()) };
+    if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
+        let error = Error::new("it is an input, and would be overwritten", "write to another file");
+        return Err(error.in_file(output.display()));
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! The saved runs of one combination: a file each, so that sweeps can share a folder and a killed
+//! one loses only the runs under way.
+
+use std::fmt::Debug;
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::folder::{self, Folder};
+use crate::{Error, Layout, PourOptions, Result, Run};
+
+const KEY_DIGITS: usize = 32;
+/// The lengths of the key and of the values in the name of a folder of layouts.
+const SHORT_KEY_DIGITS: usize = 12;
+const NAME_CHARACTERS: usize = 80;
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    run: Run,
+    checksum: String,
+}
+
+pub struct Records {
+    key: String,
+    runs: PathBuf,
+    layouts: Option<PathBuf>,
+    /// The folder of the layouts within the sweep's, if they are kept.
+    pub layouts_name: Option<String>,
+}
+
+/// Hashes the `Debug` form, which unlike the JSON leaves out no field, now or when one is added.
+fn digest(value: impl Debug) -> String {
+    let mut hasher = Sha256::new();
+    // A hasher takes whatever it is given.
+    let _ = write!(BufWriter::new(&mut hasher), "{value:?}");
+    format!("{:.KEY_DIGITS$x}", hasher.finalize())
+}
+
+impl Records {
+    /// The records of a pour. `options` holds the shapes as they were read from their files, so
+    /// the key follows the files' contents. With `labels`, layouts are kept under that name.
+    pub fn new(folder: &Folder, options: &PourOptions, labels: Option<&[String]>) -> Self {
+        let key = digest((env!("CARGO_PKG_VERSION"), options));
+        let layouts_name = labels.map(|labels| {
+            let plain = |c: char| c.is_ascii_alphanumeric() || c == '.';
+            let words = labels.iter().map(|label| label.replace(|c| !plain(c), "-"));
+            let name = words.collect::<Vec<_>>().join("_");
+            let name = format!("{name:.NAME_CHARACTERS$}_{key:.SHORT_KEY_DIGITS$}");
+            format!("layouts/{}", name.trim_start_matches(['.', '-', '_']))
+        });
+        let layouts = layouts_name.as_ref().map(|name| folder.join(name));
+        Self { runs: folder.join("records").join(&key), key, layouts, layouts_name }
+    }
+
+    /// The run with this seed, if it is saved, undamaged, and has its layout where one is kept.
+    pub fn load(&self, seed: u64) -> Option<Run> {
+        let name = format!("{seed}.json");
+        let bytes = std::fs::read(self.runs.join(&name)).ok()?;
+        let Record { run, checksum } = serde_json::from_slice(&bytes).ok()?;
+        let has_layout = |layouts: &PathBuf| crate::read_layout(layouts.join(&name)).is_ok();
+        let is_sound = run.seed == seed && checksum == digest((&self.key, &run));
+        (is_sound && self.layouts.as_ref().is_none_or(has_layout)).then_some(run)
+    }
+
+    pub fn save(&self, run: &Run, layout: &Layout) -> Result<()> {
+        let name = format!("{}.json", run.seed);
+        let record = Record { run: run.clone(), checksum: digest((&self.key, run)) };
+        let text = serde_json::to_string(&record).map_err(|error| {
+            Error::new(format!("a run can't be saved: {error}"), "report this as a bug")
+        })?;
+        folder::make(&self.runs)?;
+        cairnpack_io::write_file(self.runs.join(&name), (text + "\n").as_bytes())?;
+        let Some(layouts) = &self.layouts else { return Ok(()) };
+        folder::make(layouts)?;
+        crate::export(layout, layouts.join(&name))
+    }
+}

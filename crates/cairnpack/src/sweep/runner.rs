@@ -1,0 +1,193 @@
+//! Finding or computing every run, side by side.
+
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use cairnpack_core::random::run_seed;
+use cairnpack_pour::Job;
+use rayon::prelude::*;
+
+use super::folder::Folder;
+use super::records::Records;
+use super::study::Combination;
+use crate::{Error, Monitor, PourInputs, PourReport, Result, Run};
+
+/// The steps in which a run's progress is counted.
+const RUN_STEPS: u64 = 1_000_000;
+
+/// What became of one combination.
+pub struct Outcome<'a> {
+    pub combination: &'a Combination,
+    /// Of the finished runs; `None` if there is none.
+    pub report: Option<PourReport>,
+    pub reused: usize,
+    /// Each with the run's seed, or with `None` if the whole combination failed.
+    pub failures: Vec<(Option<u64>, Error)>,
+    pub notes: Vec<String>,
+    /// Whether a given count was poured, and not a fill.
+    pub is_counted: bool,
+    pub layouts: Option<String>,
+}
+
+impl Outcome<'_> {
+    pub fn runs(&self) -> &[Run] {
+        self.report.as_ref().map_or(&[], |report| &report.runs)
+    }
+
+    /// How many runs a failure with this seed stands for.
+    pub fn runs_lost(&self, seed: Option<u64>) -> usize {
+        seed.map_or(self.combination.runs, |_| 1)
+    }
+}
+
+pub struct Runner<'a> {
+    combinations: &'a [Combination],
+    pool: rayon::ThreadPool,
+    monitor: &'a dyn Monitor,
+    total_steps: u64,
+    steps: AtomicU64,
+    stopped: AtomicBool,
+    /// Why a run couldn't be saved. It stops the sweep, since later ones would be lost too.
+    unsaved: OnceLock<Error>,
+}
+
+/// The inputs, without what changes no single run, and the seeds of the runs.
+fn read(combination: &Combination) -> Result<(PourInputs, Vec<u64>)> {
+    let mut inputs = combination.request.read()?;
+    let options = &mut inputs.options;
+    let seeds = (0..combination.runs).map(|index| run_seed(options.seed, index)).collect();
+    (options.runs, options.seed, options.threads) = (1, 1, None);
+    Ok((inputs, seeds))
+}
+
+/// Turns a bug that one input sets off into that input's failure, so that the others go on.
+fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::new("the program failed", "report this as a bug")))
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        combinations: &'a [Combination],
+        threads: Option<usize>,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+        let pool =
+            pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))?;
+        Ok(Self {
+            combinations,
+            pool,
+            monitor,
+            total_steps: combinations.iter().map(|one| one.runs as u64 * RUN_STEPS).sum(),
+            steps: AtomicU64::new(0),
+            stopped: AtomicBool::new(false),
+            unsaved: OnceLock::new(),
+        })
+    }
+
+    /// Fails, with the first one's reason, if no combination can be poured.
+    pub fn require_one_sound(&self) -> Result<()> {
+        let mut first_error = None;
+        for combination in self.combinations {
+            let prepare = || Job::new(&read(combination)?.0.options).map(drop);
+            match self.pool.install(|| guarded(prepare)) {
+                Err(error) if self.advance(0).is_continue() => first_error.get_or_insert(error),
+                _ => return Ok(()),
+            };
+        }
+        first_error.map_or(Ok(()), Err)
+    }
+
+    /// The outcome of each combination, in their order, and whether every run was saved.
+    pub fn run(self, folder: &Folder, keeps_layouts: bool) -> (Vec<Outcome<'a>>, Result<()>) {
+        // Each thread prepares one combination at a time, which bounds the memory; those that
+        // find none left take over runs of the others.
+        let next = AtomicUsize::new(0);
+        let by_thread = self.pool.broadcast(|_| {
+            let taken = std::iter::from_fn(|| self.combinations.get(next.fetch_add(1, Relaxed)));
+            taken.map(|one| self.outcome(one, folder, keeps_layouts)).collect::<Vec<_>>()
+        });
+        let mut outcomes: Vec<Outcome> = by_thread.into_iter().flatten().collect();
+        outcomes.sort_by_key(|outcome| &outcome.combination.choices);
+        (outcomes, self.unsaved.into_inner().map_or(Ok(()), Err))
+    }
+
+    fn outcome(&self, one: &'a Combination, folder: &Folder, keeps_layouts: bool) -> Outcome<'a> {
+        let mut outcome = Outcome {
+            combination: one,
+            report: None,
+            reused: 0,
+            failures: Vec::new(),
+            notes: Vec::new(),
+            is_counted: false,
+            layouts: None,
+        };
+        if let Err(error) = guarded(|| self.fill(&mut outcome, folder, keeps_layouts)) {
+            (outcome.reused, outcome.failures) = (0, vec![(None, error)]);
+            let _ = self.advance(one.runs as u64 * RUN_STEPS);
+        }
+        outcome
+    }
+
+    fn fill(&self, outcome: &mut Outcome, folder: &Folder, keeps_layouts: bool) -> Result<()> {
+        let (PourInputs { options, notes, .. }, seeds) = read(outcome.combination)?;
+        let labels = keeps_layouts.then_some(&outcome.combination.labels[..]);
+        let records = Records::new(folder, &options, labels);
+        let saved: Vec<Option<Run>> = seeds.iter().map(|&seed| records.load(seed)).collect();
+        outcome.reused = saved.iter().flatten().count();
+        (outcome.notes, outcome.is_counted) = (notes, options.count.is_some());
+        // A stopped sweep still gathers what is saved, so that its tables lose no row.
+        if self.advance(outcome.reused as u64 * RUN_STEPS).is_break() && outcome.reused == 0 {
+            return Ok(());
+        }
+
+        let job = Job::new(&options)?;
+        let results = saved.into_par_iter().zip(&seeds).with_max_len(1).map(|(saved, &seed)| {
+            saved.map(Ok).or_else(|| guarded(|| self.compute(&job, seed, &records)).transpose())
+        });
+        let mut runs = Vec::new();
+        for (result, &seed) in results.collect::<Vec<_>>().into_iter().zip(&seeds) {
+            match result {
+                Some(Ok(run)) => runs.push(run),
+                Some(Err(error)) => outcome.failures.push((Some(seed), error)),
+                None => {}
+            }
+        }
+        if !runs.is_empty() {
+            (outcome.report, outcome.layouts) = (Some(job.report(runs)), records.layouts_name);
+        }
+        Ok(())
+    }
+
+    /// Makes one run and saves it; `None` if the sweep is stopped first.
+    fn compute(&self, job: &Job, seed: u64, records: &Records) -> Result<Option<Run>> {
+        let counted = AtomicU64::new(0);
+        let progress = |fraction: f64| {
+            let steps = (fraction.min(1.0) * RUN_STEPS as f64) as u64;
+            self.advance(steps.saturating_sub(counted.fetch_max(steps, Relaxed)))
+        };
+        if progress(0.0).is_break() {
+            return Ok(None);
+        }
+        let finished = job.run(seed, &progress);
+        if let Ok(Some((run, layout))) = &finished
+            && let Err(error) = records.save(run, layout)
+        {
+            self.unsaved.get_or_init(|| error);
+            self.stopped.store(true, Relaxed);
+        }
+        let _ = progress(1.0);
+        Ok(finished?.map(|(run, _)| run))
+    }
+
+    fn advance(&self, more: u64) -> ControlFlow<()> {
+        let steps = self.steps.fetch_add(more, Relaxed) + more;
+        if self.monitor.report((steps as f64 / self.total_steps as f64).min(1.0)).is_break() {
+            self.stopped.store(true, Relaxed);
+        }
+        if self.stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
