@@ -34,8 +34,11 @@ pub fn run(setup: &Setup, seed: u64, progress: &mut Progress) -> ControlFlow<(),
     for tap in 0..options.shake {
         let mut shaking = |_| progress((TAPS_PER_POUR + tap as f64) / work);
         pile.tap(&mut random, &mut shaking)?;
-        if options.count.is_none() {
-            top_up(&mut pile, &mut feed, &mut shaking)?;
+        match options.count {
+            Some(_) => {}
+            // The next tap comes before the new bodies are at rest.
+            None if tap + 1 < options.shake => feed.heap(&mut pile, &mut shaking)?,
+            None => top_up(&mut pile, &mut feed, &mut shaking)?,
         }
     }
     if options.count.is_none() {

@@ -185,7 +185,7 @@ impl PourOptions {
             ("count", whole(self.count), 1.0, MAX_BODIES as f64),
             ("threads", whole(self.threads), 1.0, MAX_THREADS as f64),
             ("shake", whole(Some(self.shake)), 0.0, MAX_TAPS as f64),
-            ("shake amplitude", Some(self.shake_amplitude), 0.001, 2.0),
+            ("shake amplitude", Some(self.shake_amplitude), 0.001, 1.0),
             ("friction", Some(self.friction), 0.0, 10.0),
             ("wall friction", self.wall_friction, 0.0, 10.0),
             ("restitution", Some(self.restitution), 0.0, 1.0),

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::{Mesh, area_vector, sides};
 
 /// The loops of vertices that lids must run along.
-fn openings(mesh: &Mesh) -> Vec<Vec<u32>> {
+pub fn openings(mesh: &Mesh) -> Vec<Vec<u32>> {
     let edges: BTreeSet<(u32, u32)> = mesh.triangles.iter().flat_map(|&t| sides(t)).collect();
     let mut onwards: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
     for &(from, to) in edges.iter().filter(|&&(from, to)| !edges.contains(&(to, from))) {
@@ -28,7 +28,7 @@ fn openings(mesh: &Mesh) -> Vec<Vec<u32>> {
 }
 
 /// The loop's normal, as long as twice the area that it spans.
-fn span(mesh: &Mesh, ring: &[u32]) -> DVec3 {
+pub fn span(mesh: &Mesh, ring: &[u32]) -> DVec3 {
     let at = |i: usize| mesh.vertices[ring[i] as usize];
     (2..ring.len()).map(|i| area_vector([at(0), at(i - 1), at(i)])).sum()
 }

@@ -1,6 +1,7 @@
 //! The space inside a container's mesh, which may be that space itself or the bin around it.
 //!
-//! A bin is a solid that would hold water. Its cavity is that water, up to where it spills.
+//! A bin is a solid that would hold water. Its cavity is that water, up to where it spills, once
+//! the holes in its walls and floor are covered.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::{FRAC_PI_2, PI};
@@ -8,6 +9,7 @@ use std::str::FromStr;
 
 use glam::{DMat3, DVec3};
 
+use super::lining::lining;
 use super::mend::mend_with;
 use super::{Mesh, area_vector, caps, sides};
 use crate::union_find::UnionFind;
@@ -17,6 +19,8 @@ use crate::{Error, Result};
 const LEAST_HELD: f64 = 0.1;
 /// A bin that holds nothing as it stands is turned upright if it then holds this share.
 const LEAST_HELD_IF_TURNED: f64 = 1.0;
+/// Covering holes is a guess, which must gain more than covering a rib or a post would.
+const LEAST_GAIN_IF_COVERED: f64 = 1.15;
 /// Heights that differ by less than this share of the whole are one level.
 const LEVEL: f64 = 1e-5;
 /// A hollow with less than this share of the largest one's depth or volume is a groove.
@@ -56,13 +60,13 @@ pub fn cavity(raw: &Mesh, is: Option<ContainerIs>) -> Result<(Mesh, Vec<String>)
         return Ok((solid, notes));
     }
     let least = |share: f64| if is.is_some() && !was_open { 0.0 } else { share * solid.volume() };
-    let mut held = Some(water(&solid)).filter(|water| water.volume() > least(LEAST_HELD));
+    let mut held = Some(contents(&solid)).filter(|water| water.volume() > least(LEAST_HELD));
     let mut upright = solid.bounds();
     if held.is_none() {
         let turned = other_ways_up().map(|(up, turn)| {
             let vertices = solid.vertices.iter().map(|&p| turn * p).collect();
             let turned = Mesh { vertices, triangles: solid.triangles.clone() };
-            (up, turned.bounds(), water(&turned))
+            (up, turned.bounds(), contents(&turned))
         });
         let best = turned.into_iter().max_by(|a, b| a.2.volume().total_cmp(&b.2.volume()));
         if let Some((up, bounds, water)) =
@@ -89,8 +93,8 @@ pub fn cavity(raw: &Mesh, is: Option<ContainerIs>) -> Result<(Mesh, Vec<String>)
     ));
     if upright.high.z - inside.high.z > 0.1 * upright.size().z {
         notes.push(format!(
-            "it is filled to z = {}, where water would spill or stop, though it reaches {}; to \
-             fill it higher, close its side openings or export the space inside as a solid",
+            "it is filled to z = {}, its rim's lowest point, though it reaches {}; to fill it \
+             higher, export the space inside as a solid",
             inside.high.z as f32, upright.high.z as f32
         ));
     }
@@ -108,6 +112,27 @@ fn other_ways_up() -> [(&'static str, DMat3); 5] {
         ("-z", DMat3::from_rotation_x(PI)),
     ]
     .map(|(up, turn)| (up, exact(turn)))
+}
+
+/// What the solid holds as it is or, if that is clearly more, with its holes covered.
+fn contents(solid: &Mesh) -> Mesh {
+    let water = water(solid);
+    let covered = lining(solid).map(|(lining, level)| {
+        let slack = LEVEL * solid.bounds().size().z;
+        let faces = lining.faces().map(|face| face.map(|p| snapped(p, level, slack)));
+        let under = faces.filter(|face| face.iter().any(|p| p.z < level));
+        let mut covered = crate::solids::from_convex_faces(under.map(|face| below(face, level)));
+        caps::close(&mut covered);
+        covered
+    });
+    let least = (LEAST_GAIN_IF_COVERED * water.volume()).max(solid.volume());
+    covered
+        .filter(|covered| covered.volume() > least && covered.require_solid().is_ok())
+        .unwrap_or(water)
+}
+
+fn snapped(point: DVec3, level: f64, slack: f64) -> DVec3 {
+    if (point.z - level).abs() <= slack { point.with_z(level) } else { point }
 }
 
 /// The most water that the solid holds at one level; no triangles if it holds none.
@@ -154,8 +179,7 @@ fn spill_levels(solid: &Mesh) -> Vec<f64> {
 /// Each stretch of the surface below a level that faces inwards: the volume that it holds, and its
 /// faces as the water sees them.
 fn pools(solid: &Mesh, level: f64, slack: f64) -> Vec<(f64, Vec<Vec<DVec3>>)> {
-    let snap = |p: &DVec3| if (p.z - level).abs() <= slack { p.with_z(level) } else { *p };
-    let vertices: Vec<DVec3> = solid.vertices.iter().map(snap).collect();
+    let vertices: Vec<DVec3> = solid.vertices.iter().map(|&p| snapped(p, level, slack)).collect();
     let under = |triangle: &[u32; 3]| {
         triangle.map(|i| i as usize).into_iter().filter(|&i| vertices[i].z < level)
     };

@@ -3,6 +3,7 @@
 mod caps;
 mod cavity;
 mod doubling;
+mod lining;
 mod mend;
 
 use std::collections::HashMap;

@@ -153,7 +153,7 @@ fn describe(options: &PourOptions, output: &Output) {
         let metrics = Metrics::of(&shape.geometry, dimension);
         let size = lengths(&metrics.bounds.size().to_array()[..dimension], options.units);
         output.note(&format!("read {} as {size}", shape.name));
-        if metrics.length() > height {
+        if metrics.length() > height && options.scale.is_none() {
             output.note("note: the part is longer than the container is high, so those that land aslant stick out; laid in by hand, many more may fit");
         }
     }
@@ -164,6 +164,12 @@ fn warn(report: &PourReport, options: &PourOptions) -> Outcome {
     let restless = report.runs.iter().filter(|run| !run.settled).count();
     if restless > 0 {
         tell(&format!("warning: {} did not come to rest", counted(restless, "run")));
+    }
+    let least = report.runs.iter().map(|run| run.count).min();
+    if let Some((least, asked)) = least.zip(options.count).filter(|(least, asked)| least < asked) {
+        tell(&format!(
+            "warning: the container has no open top, and was full at as few as {least} of {asked}"
+        ));
     }
     if !report.overlap_met {
         let worst = rounded(report.runs.iter().map(|run| run.overlap).fold(0.0, f64::max), 3);

@@ -27,7 +27,7 @@ pub fn text(report: &PourReport, options: &PourOptions, mass_unit: Option<&str>)
         text += &row("mass", with_unit(mass) + &limit);
     }
     if options.count.is_none() {
-        text += &row("count", spread(count, |x| ((x * 10.0).round() / 10.0).to_string()));
+        text += &row("count", spread(count, tenths));
     }
     let densities = [
         ("density", report.density),
@@ -42,13 +42,15 @@ pub fn text(report: &PourReport, options: &PourOptions, mass_unit: Option<&str>)
             .grid_count
             .map(|grid| row("grid count", format!("{grid}, if set in rows and layers"))),
     );
-    for (i, part) in report.parts.iter().enumerate() {
+    for part in &report.parts {
         text += &part_rows(part, options.units);
-        if report.parts.len() > 1 {
-            let mean = report.runs.iter().map(|run| run.counts[i]).sum::<usize>() as f64
-                / report.runs.len() as f64;
-            text += &row("", format!("{mean:.1} of them, on average"));
+        if let Some(count) = part.count.filter(|_| report.parts.len() > 1) {
+            text += &row("", format!("count {}", spread(count, tenths)));
         }
+    }
+    if options.shake > 0 {
+        let taps = counted(options.shake, "tap");
+        text += &row("shaken", format!("{taps} of {} body lengths", options.shake_amplitude));
     }
     let worst = report.runs.iter().map(|run| run.overlap).fold(0.0, f64::max);
     let settled = report.runs.iter().filter(|run| run.settled).count();
@@ -93,6 +95,10 @@ fn answer(report: &PourReport, options: &PourOptions) -> String {
         }),
     );
     text
+}
+
+fn tenths(count: f64) -> String {
+    ((count * 10.0).round() / 10.0).to_string()
 }
 
 fn spread(summary: Summary, number: impl Fn(f64) -> String) -> String {
