@@ -2,9 +2,9 @@
 
 use std::f64::consts::PI;
 
-use cairnpack_core::queries::densities;
+use cairnpack_core::queries::{Probe, densities};
 use cairnpack_core::random::Random;
-use cairnpack_core::{Geometry, Layout, Placement, Rotation, Shape, transform, words};
+use cairnpack_core::{Geometry, Layout, Placement, Rotation, Shape, solids, transform, words};
 use glam::{DQuat, DVec3};
 
 fn layout(shape: &str, container: &str, placements: Vec<Placement>) -> Layout {
@@ -99,6 +99,69 @@ fn clipped_volumes_agree_with_random_points() {
                 (found.bulk.unwrap() - counted).abs() < 0.008,
                 "{shape} in {container}: {found:?}, {counted}"
             );
+        }
+    }
+}
+
+/// Bodies strewn through a block of 9 along each axis, from `low`; they may overlap.
+fn strewn(dimension: usize, low: f64, count: usize) -> Vec<Placement> {
+    let mut random = Random::new(3);
+    let mut place = |_| {
+        let position: Vec<f64> = (0..dimension).map(|_| low + random.between(0.0, 9.0)).collect();
+        let turn = match dimension {
+            2 => Rotation::Angle(random.between(0.0, 7.0)),
+            _ => Rotation::Quaternion(random.rotation().to_array()),
+        };
+        Placement::new(0, position, Some(turn))
+    };
+    (0..count).map(&mut place).collect()
+}
+
+#[test]
+fn a_box_given_by_its_corners_has_the_bulk_of_the_box() {
+    let mut block = solids::polycube(&[[0; 3]]);
+    block.vertices.iter_mut().for_each(|p| *p *= DVec3::new(9.0, 9.0, 20.0));
+    let outline = vec![[0.0, 0.0], [9.0, 0.0], [9.0, 20.0], [0.0, 20.0]];
+    let cases = [
+        ("sphere:1", "box:9x9x20", Geometry::from(block.clone()), 800),
+        ("tetrahedron:1", "box:9x9x20", Geometry::from(block), 2000),
+        ("rect:1x0.5", "box:9x20", Geometry::Polygon { outline, holes: vec![] }, 100),
+    ];
+    for (shape, container, corners, count) in cases {
+        let dimension = corners.dimension().unwrap();
+        let mut layout = layout(shape, container, strewn(dimension, 0.0, count));
+        let exact = densities(&layout).bulk.unwrap();
+        layout.container = Some(corners);
+        let found = densities(&layout).bulk.unwrap();
+        assert!((found - exact).abs() < 0.001, "{shape}: {found}, {exact}");
+    }
+}
+
+#[test]
+fn a_tiling_fills_the_bulk_of_a_round_container() {
+    // The tiling ends at a height of 4, so the bulk is a ball of radius 5 less a cap.
+    for (shape, container, dimension) in [("cube:1", "sphere:14", 3), ("square:1", "disc:14", 2)] {
+        let cell = |i: usize| [i % 14, i / 14 % 14, i / 196].map(|k| k as f64 - 6.5);
+        let tiles = (0..14usize.pow(dimension as u32)).map(cell);
+        let tiles = tiles.filter(|p| p[dimension - 1] < 4.0);
+        let tiles = tiles.map(|p| Placement::new(0, &p[..dimension], None)).collect();
+        let found = densities(&layout(shape, container, tiles)).bulk.unwrap();
+        assert!((found - 1.0).abs() < 0.001, "{shape}: {found}");
+    }
+    assert_eq!(densities(&layout("sphere:1", "sphere:4.9", strewn(3, -4.5, 99))).bulk, None);
+}
+
+#[test]
+fn bodies_touch_up_to_the_gap() {
+    for shape in ["sphere:1", "cube:1", "cylinder:1x1", "ring:1x1x0.6", "square:1", "disc:1"] {
+        let dimension = words::parse(shape).unwrap().dimension;
+        let container = if dimension == 2 { "box:9x9" } else { "box:9x9x9" };
+        for (apart, touching) in [(-0.1, true), (0.0, true), (0.008, true), (0.012, false)] {
+            let at = |x: f64| Placement::new(0, &[x, 4.0, 4.0][..dimension], None);
+            let pair = layout(shape, container, vec![at(0.5 + apart), at(1.5 + 2.0 * apart)]);
+            let probe = Probe::new(&pair);
+            assert_eq!(probe.touch([0, 1], DVec3::ZERO, 0.01), touching, "{shape}, {apart}");
+            assert_eq!(probe.touches_container(0, 0.01), touching, "{shape}, {apart}");
         }
     }
 }

@@ -53,8 +53,17 @@ impl<'a> Form<'a> {
         })
     }
 
+    pub fn contains(&self, point: DVec3) -> bool {
+        match self.geometry {
+            Geometry::Polygon { .. } => polygon::contains(&self.rings, point.xy()),
+            Geometry::Box { .. } => point.abs().cmple(self.metrics.bounds.high).all(),
+            Geometry::Mesh { .. } | Geometry::Polycube { .. } => self.surface().contains(point),
+            _ => self.signed_distance(point) <= 0.0,
+        }
+    }
+
     /// How far a point lies outside; negative inside.
-    fn signed_distance(&self, point: DVec3) -> f64 {
+    pub fn signed_distance(&self, point: DVec3) -> f64 {
         let beyond_box = |q: DVec3| q.max(DVec3::ZERO).length() + q.max_element().min(0.0);
         match *self.geometry {
             Geometry::Ball { radius } => point.length() - radius,

@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use glam::DVec3;
 
 use super::body::{Body, Form};
+use super::bulk::Region;
 use super::clip::{Section, Window};
 use super::walls::Walls;
 use crate::metrics::Metrics;
 use crate::{Geometry, Layout};
 
 /// How many body lengths the floor, the walls and the free surface are taken to disturb.
-const DISTURBED_LENGTHS: f64 = 2.0;
+pub const DISTURBED_LENGTHS: f64 = 2.0;
 
 /// The solid fractions of a layout. Each is `None` where it has no meaning.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,18 +61,22 @@ pub fn densities(layout: &Layout) -> Densities {
             solid / (window.volume_of(&walls.cavity()) * sheets(layout))
         })
     };
-    let core = match *container {
+    let bulk = match *container {
         Geometry::Box { ref size } => {
             let across = &size[..layout.dimension - 1];
             let high = crate::transform::point(across).truncate() - clear;
             let wide = across.iter().all(|side| enough(side - 2.0 * clear));
             wide.then_some(Section::Rectangle { low: glam::DVec2::splat(clear), high })
+                .and_then(fraction)
         }
-        Geometry::Cylinder { radius, bore_radius: None, .. } => {
-            enough(2.0 * (radius - clear)).then_some(Section::Disc { radius: radius - clear })
+        Geometry::Cylinder { radius, bore_radius: None, .. } => enough(2.0 * (radius - clear))
+            .then_some(Section::Disc { radius: radius - clear })
+            .and_then(fraction),
+        _ => {
+            let region = Region { cavity: walls.cavity(), clear, ceiling: top - clear };
+            let solid = region.solid_fraction(layout, &forms, length * (1.0 - 1e-9));
+            solid.map(|fraction| fraction / sheets(layout))
         }
-        _ => None,
     };
-    let (bed, bulk) = (fraction(Section::Whole), core.and_then(fraction));
-    Densities { overall, bed, bulk, height: Some(top - floor) }
+    Densities { overall, bed: fraction(Section::Whole), bulk, height: Some(top - floor) }
 }

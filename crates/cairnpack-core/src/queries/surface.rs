@@ -50,7 +50,7 @@ impl Surface {
         }
     }
 
-    fn contains(&self, point: DVec3) -> bool {
+    pub fn contains(&self, point: DVec3) -> bool {
         let ray = aabb(Bounds { low: point, high: point.with_z(f64::MAX) });
         let hits = self.tree.intersect_aabb(&ray);
         hits.map(|i| mesh::ray_crossing(self.mesh.face(i as usize), point)).sum::<i32>() > 0

@@ -47,7 +47,7 @@ impl<'a> Walls<'a> {
 }
 
 /// The greatest value over a body of a distance from a point or a line.
-fn farthest(body: &Body, distance: impl Fn(DVec3) -> f64) -> f64 {
+pub fn farthest(body: &Body, distance: impl Fn(DVec3) -> f64) -> f64 {
     let over = |points: &mut dyn Iterator<Item = DVec3>| {
         points.map(|p| distance(body.to_world.transform_point3(p))).fold(0.0, f64::max)
     };
