@@ -1,12 +1,156 @@
 //! `cairnpack measure`.
 
-use cairnpack::{Error, Result};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use cairnpack::{Error, MeasureOptions, MeasureReport, Result};
 
 use crate::Outcome;
+use crate::figures::{counted, lengths, rounded, row};
+use crate::output::{printable, tell};
+use crate::watch::Watch;
+
+const KINDS_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(allow_negative_numbers = true)]
+pub struct Arguments {
+    /// The layout files; several are pooled as samples of one process
+    #[arg(required = true, value_name = "LAYOUT")]
+    layouts: Vec<PathBuf>,
+    /// The m of g_m; in 3D, the degree of its counterpart [default: from each shape's symmetry]
+    #[arg(long, value_name = "M")]
+    symmetry: Option<usize>,
+    /// Join the opposite faces of the container, which must be a box
+    #[arg(long)]
+    periodic: bool,
+    /// The Gaussian kernel's standard deviation, in the layout's units [default: 0.05 mean spacings]
+    #[arg(long, value_name = "LENGTH")]
+    kernel_width: Option<f64>,
+    /// How far the correlations and the entropy reach, in the layout's units [default: 5 mean spacings]
+    #[arg(long, value_name = "LENGTH")]
+    range: Option<f64>,
+    /// The widest gap that is a contact, as a fraction of the smaller body's gauge
+    #[arg(long, value_name = "FRACTION", default_value_t = MeasureOptions::default().contact_gap)]
+    contact_gap: f64,
+    /// How many body lengths the correlations keep clear of the walls and the pile's surface
+    /// [default: the most of 2, 1 and 0 that leaves a quarter of the bodies]
+    #[arg(long, value_name = "LENGTHS")]
+    margin: Option<f64>,
+    /// How many threads work; it changes no result [default: one per core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
 
-pub fn run(_: &Arguments) -> Result<Outcome> {
-    Err(Error::new("`measure` is not built yet", "use `pour`"))
+    /// Write a table and a plot of each quantity to a folder; or to a file, the report (.json), the
+    /// correlations (.csv) or the overview (.png, .svg)
+    #[arg(short, long, value_name = "DIR", help_heading = "Output")]
+    output: Option<PathBuf>,
+    /// Draw all plots in one overview (.png, .svg)
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    picture: Option<PathBuf>,
+    /// Print one JSON object in place of the summary
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+    /// Show no progress and no notes
+    #[arg(short, long, help_heading = "Output")]
+    quiet: bool,
+}
+
+impl Arguments {
+    fn options(&self) -> MeasureOptions {
+        let mut options = MeasureOptions::default();
+        options.symmetry = self.symmetry;
+        options.periodic = self.periodic;
+        options.kernel_width = self.kernel_width;
+        options.range = self.range;
+        options.contact_gap = self.contact_gap;
+        options.margin = self.margin;
+        options.threads = self.threads;
+        options
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.output.iter().chain(&self.picture)
+    }
+
+    /// Refuses, before any long work, outputs that can't be written or would replace an input.
+    fn prepare(&self) -> Result<()> {
+        let refuse =
+            |path: &Path, cause, remedy| Err(Error::new(cause, remedy).in_file(path.display()));
+        if let Some(path) = &self.picture {
+            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            if path.is_dir() || (extension != "png" && extension != "svg") {
+                return refuse(path, "this names no picture", "end it in .png or .svg, or use -o");
+            }
+        }
+        let inputs: Vec<_> =
+            self.layouts.iter().filter_map(|own| own.canonicalize().ok()).collect();
+        for path in self.outputs() {
+            if path.canonicalize().is_ok_and(|real| inputs.contains(&real)) {
+                return refuse(path, "it is an input, and would be overwritten", "write elsewhere");
+            }
+            cairnpack::check_measure_output(path)?;
+        }
+        Ok(())
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    arguments.prepare()?;
+    let watch = Watch::start(arguments.quiet);
+    let report = cairnpack::measure_files(&arguments.layouts, &arguments.options(), &watch)?;
+    drop(watch);
+    let Some(report) = report else {
+        tell("interrupted; a part of a measurement says nothing, so nothing was written");
+        return Ok(Outcome::Interrupted);
+    };
+    for note in report.notes.iter().filter(|_| !arguments.quiet) {
+        tell(&format!("note: {note}"));
+    }
+    let saved = arguments.outputs().map(|path| cairnpack::export_measure(&report, path));
+    let saved = saved.fold(Ok(()), Result::and);
+    let text = if arguments.json { report.to_json() + "\n" } else { summary(&report) };
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            let cause = format!("the result can't be printed: {error}");
+            Err(Error::new(cause, "check where the output goes"))
+        }
+        _ => saved.map(|()| Outcome::Yes),
+    }
+}
+
+fn summary(report: &MeasureReport) -> String {
+    let MeasureReport { entropy, window, bond_order, .. } = report;
+    let figure = |label: &str, value: Option<f64>| value.map(|own| row(label, format!("{own:.4}")));
+    let mut text = row("count", report.count);
+    text.extend(figure("density", report.density));
+    text.extend(figure("bed density", report.bed_density));
+    text.extend(figure("bulk density", report.bulk_density));
+    if let Some(all) = report.contacts_per_body {
+        let inside = report.contacts.in_window.map(|own| format!(", {own:.2} in the window"));
+        text += &row("contacts", format!("{all:.2} per body{}", inside.unwrap_or_default()));
+    }
+    if !report.orientations.is_empty() {
+        text.extend(report.order.map(|order| row("order", format!("{order:.3}"))));
+    }
+    for kind in report.orientations.iter().take(KINDS_SHOWN) {
+        let shapes = match &kind.shapes[..] {
+            [name] if !name.is_empty() => printable(name),
+            shapes => counted(shapes.len(), "shape"),
+        };
+        text += &row("symmetry", format!("{}, m = {} ({shapes})", kind.symmetry, kind.m));
+    }
+    if let (Some(global), Some(local)) = (bond_order.global, bond_order.local) {
+        text += &row("bond order", format!("{global:.3} global, {local:.3} local"));
+    }
+    if let (Some(total), Some(one), Some(other), Some(&range)) =
+        (entropy.total, entropy.translational, entropy.orientational, report.correlation.r.last())
+    {
+        let parts = format!("{one:.3} translational, {other:.3} orientational");
+        text += &row("entropy", format!("{total:.3} ({parts})"));
+        let (range, margin) = (lengths(&[range], report.units), rounded(window.margin, 3));
+        let bodies = window.count;
+        text += &row("window", format!("{bodies} bodies, margin {margin} lengths, range {range}"));
+    }
+    text
 }
