@@ -22,6 +22,8 @@ use crate::vessel::Form;
 
 /// How many ways in are tried for a body, where the pile may have closed some.
 const ENTRY_TRIES: usize = 4;
+/// How often an entering body is pushed out of the walls before its way in is given up.
+const PUSHES: usize = 6;
 /// A body that is above the rim by less than this many gauges is inside: an exact fit, rounded.
 const LID_SLACK: f64 = 1e-8;
 /// Bodies this many lengths below the surface no longer help to find it.
@@ -47,12 +49,8 @@ struct Resting {
 /// Whether this job's shapes and container have an exact method. Other jobs go through the engine.
 pub fn is_exact(setup: &Setup) -> bool {
     let is_ball = |geometry: &Geometry| matches!(geometry, Geometry::Ball { .. });
-    let has_plain_walls = match &setup.vessel.form {
-        Form::Prism(_) => true,
-        Form::Shaped(shaped) => shaped.radius.is_some(),
-    };
-    setup.dimension == 2
-        || has_plain_walls && setup.options.shapes.iter().all(|shape| is_ball(&shape.geometry))
+    let are_balls = setup.options.shapes.iter().all(|shape| is_ball(&shape.geometry));
+    setup.dimension == 2 || are_balls && spheres::walls(setup).is_some()
 }
 
 /// The bodies of one run, in the order in which they came to rest.

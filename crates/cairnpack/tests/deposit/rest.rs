@@ -8,7 +8,8 @@ use crate::figure::{Figure, ORIGIN, Point, nearest_on};
 
 /// In reaches of the body.
 const TOUCHING: f64 = 1e-8;
-const NUDGE: f64 = 1e-4;
+/// A long nudge shows a glancing touch, and a short one a touch at the very tip of a corner.
+const NUDGES: [f64; 3] = [1e-4, 3e-6, 1e-7];
 const SUNK: f64 = 1e-11;
 /// Slopes and leverage below this prove nothing either way.
 const DOUBT: f64 = 1e-6;
@@ -96,12 +97,15 @@ fn fault(body: &Figure, fixed: &[&Figure]) -> Option<String> {
             touched.push((other, body.depth(other).max(0.0) + SUNK * reach));
         }
     }
-    let is_free = |moved: Figure| touched.iter().all(|(other, limit)| moved.depth(other) <= *limit);
-    let can_shift = |way: Point| is_free(body.moved(|p| p + way * (NUDGE * reach)));
+    let is_clear =
+        |moved: Figure| touched.iter().all(|(other, limit)| moved.depth(other) <= *limit);
+    let can_shift =
+        |way: Point| NUDGES.iter().all(|by| is_clear(body.moved(|p| p + way * (by * reach))));
     let can_turn = |hinge: Point| {
         let arm = centre - hinge;
-        let angle = -arm.0.signum() * NUDGE * (reach / arm.length()).min(1.0);
-        arm.0.abs() > NUDGE * reach && is_free(body.moved(|p| hinge + (p - hinge).turned(angle)))
+        let angle = -arm.0.signum() * (reach / arm.length()).min(1.0);
+        let turned = |by: &f64| body.moved(|p| hinge + (p - hinge).turned(by * angle));
+        arm.0.abs() > DOUBT * reach && NUDGES.iter().map(turned).all(is_clear)
     };
     if can_shift(Point(0.0, -1.0)) {
         return Some("can fall".into());

@@ -1,5 +1,7 @@
 //! Spheres.
 
+use std::f64::consts::{PI, TAU};
+
 use cairnpack::{Geometry, Layout, Scale};
 use cairnpack_core::random::Random;
 
@@ -13,6 +15,10 @@ fn dot(a: Vector, b: Vector) -> f64 {
 
 fn cross(a: Vector, b: Vector) -> Vector {
     [1, 2, 0].map(|i| a[i] * b[(i + 1) % 3] - a[(i + 1) % 3] * b[i])
+}
+
+fn from(a: Vector, b: Vector) -> Vector {
+    [0, 1, 2].map(|i| b[i] - a[i])
 }
 
 fn unit(a: Vector) -> Vector {
@@ -44,10 +50,18 @@ fn supports(layout: &Layout) -> Vec<Vec<Vector>> {
             }
             Geometry::Cylinder { radius, .. } => vec![floor, (radius - x.hypot(y), [-x, -y, 0.0])],
             Geometry::Ball { radius } => vec![(radius - dot(centre, centre).sqrt(), [-x, -y, -z])],
+            Geometry::Mesh { vertices, triangles } => {
+                let plane = |triangle: &[u32; 3]| {
+                    let [a, b, c] = triangle.map(|i| vertices[i as usize]);
+                    let inwards = unit(cross(from(a, c), from(a, b)));
+                    (dot(from(a, centre), inwards), inwards)
+                };
+                triangles.iter().map(plane).collect()
+            }
             other => panic!("{other:?}"),
         };
         near.extend(spheres[..i].iter().map(|&(other, size)| {
-            let apart = [0, 1, 2].map(|axis| centre[axis] - other[axis]);
+            let apart = from(other, centre);
             (dot(apart, apart).sqrt() - size, apart)
         }));
         near.iter().filter(|near| near.0 < radius * (1.0 + 1e-8)).map(|near| unit(near.1)).collect()
@@ -112,5 +126,35 @@ fn each_sphere_of_any_size_is_carried_by_the_earlier_ones_in_any_container() {
         assert!(!supports.is_empty(), "{container}");
         let loose = supports.iter().position(|normals| !carries(normals));
         assert_eq!(loose.map(|i| (i, &supports[i])), None, "{container}, seed {seed}");
+    }
+}
+
+/// A prism on an upturned pyramid with as many sides, whose tip is at the origin.
+fn hopper(sides: u32, radius: f64, cone: f64, height: f64) -> Geometry {
+    let mut vertices = vec![[0.0; 3], [0.0, 0.0, height]];
+    let mut triangles = Vec::new();
+    for side in 0..sides {
+        let (sin, cos) = (TAU * f64::from(side) / f64::from(sides)).sin_cos();
+        vertices.extend([cone, height].map(|z| [radius * cos, radius * sin, z]));
+        let [a, b] = [side, (side + 1) % sides].map(|side| 2 + 2 * side);
+        triangles.extend([[0, b, a], [a, b, b + 1], [a, b + 1, a + 1], [1, a + 1, b + 1]]);
+    }
+    Geometry::Mesh { vertices, triangles }
+}
+
+#[test]
+fn spheres_roll_to_the_tip_of_a_hopper_and_are_carried_there() {
+    let random = &mut Random::new(2);
+    for (seed, sides) in (0..).zip([3, 4, 4, 5, 6, 8, 17, 64].repeat(3)) {
+        let (radius, cone) = (random.between(2.0, 3.5), random.between(0.1, 4.0));
+        let mut options = options(&["sphere:1"], "box:1x1x1");
+        (options.container, options.seed) = (hopper(sides, radius, cone, 6.0), seed);
+        let layout = pile(&options);
+        assert!(supports(&layout).iter().all(|normals| carries(normals)), "seed {seed}");
+        // The first touches every face, so its height is its radius over the slope's cosine.
+        let slope = cone.atan2(radius * (PI / f64::from(sides)).cos());
+        let first = &layout.placements[0].position;
+        assert!((first[2] - 0.5 / slope.cos()).abs() < 1e-8, "seed {seed}: {first:?}");
+        assert!(layout.placements.iter().any(|p| p.position[2] > 5.0), "seed {seed}");
     }
 }

@@ -13,7 +13,7 @@ use super::outline::{Outline, Pose};
 use super::scene::{Scene, Walls, stood_up};
 use crate::deposit::columns::{Columns, Entry};
 use crate::deposit::turn::touching_distance;
-use crate::deposit::{Heap, Resting};
+use crate::deposit::{Heap, PUSHES, Resting};
 use crate::setup::{self, Setup};
 use crate::supply::Item;
 use crate::vessel::Form;
@@ -21,8 +21,6 @@ use crate::vessel::Form;
 /// Uniform angles tried before a body is steered into a box that is narrow for it.
 const UNIFORM_TRIES: usize = 200;
 const STEERED_TRIES: usize = 40;
-/// How often a body is pushed out of the walls before its way in is given up.
-const PUSHES: usize = 6;
 
 pub struct Feeder<'a> {
     setup: &'a Setup<'a>,

@@ -4,9 +4,9 @@ use cairnpack_core::Geometry;
 use cairnpack_core::random::Random;
 use glam::{DQuat, DVec2, DVec3};
 
-use super::Bed;
-use super::obstacle::Obstacle;
-use crate::deposit::{Heap, Resting};
+use super::{Bed, walls};
+use crate::deposit::turn::touching_distance;
+use crate::deposit::{Heap, PUSHES, Resting};
 use crate::setup::{Pose, Setup};
 use crate::supply::Item;
 use crate::vessel::Section;
@@ -20,24 +20,12 @@ pub struct Feeder<'a> {
 
 impl<'a> Feeder<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        let floor = Obstacle::Plane { normal: DVec3::Z, offset: 0.0 };
-        let bed = match setup.vessel.section() {
-            Some(Section::Rectangle(half)) => {
-                let sides = [0, 1].into_iter().flat_map(|axis| {
-                    let facing = [DVec3::AXES[axis], -DVec3::AXES[axis]];
-                    facing.map(|normal| Obstacle::Plane { normal, offset: -half[axis] })
-                });
-                Bed::new(sides.chain([floor]).collect(), half)
-            }
-            Some(Section::Circle(radius)) => {
-                Bed::new(vec![floor, Obstacle::Tube { radius }], DVec2::splat(radius))
-            }
-            None => {
-                let radius = setup.vessel.height / 2.0;
-                let bowl = Obstacle::Bowl { centre: DVec3::Z * radius, radius };
-                Bed::new(vec![bowl], DVec2::splat(radius))
-            }
+        let walls = walls(setup).unwrap_or_default();
+        let half = match setup.vessel.section() {
+            Some(Section::Rectangle(half)) => half,
+            _ => DVec2::splat(setup.vessel.width / 2.0),
         };
+        let bed = Bed::new(walls, half);
         let shapes = setup.options.shapes.iter().zip(&setup.recipe.typical);
         let radii = shapes.map(|(shape, typical)| match shape.geometry {
             Geometry::Ball { radius } => radius * typical / setup.unit,
@@ -51,7 +39,8 @@ impl<'a> Feeder<'a> {
     }
 
     /// A free place above the pile, uniformly random as seen from above.
-    fn start(&self, radius: f64, band: [f64; 2], random: &mut Random) -> Option<DVec3> {
+    fn start(&self, item: Item, band: [f64; 2], random: &mut Random) -> Option<DVec3> {
+        let radius = self.radius(item);
         let above = self.bed.top().max(0.0) + 2.0 * radius;
         let room = |half: f64| (half - radius).max(0.0);
         match self.setup.vessel.section() {
@@ -59,7 +48,7 @@ impl<'a> Feeder<'a> {
                 Some(half.map(room).map(|room| random.between(-room, room)).extend(above))
             }
             Some(Section::Circle(tube)) => Some((in_disc(random) * room(tube)).extend(above)),
-            None => {
+            None if matches!(self.setup.options.container, Geometry::Ball { .. }) => {
                 // Over the widest section in the band, from just under the dome.
                 let middle = self.setup.vessel.height / 2.0;
                 let leg =
@@ -68,7 +57,24 @@ impl<'a> Feeder<'a> {
                 let start = spot.extend(middle + leg(spot.length()));
                 self.bed.has_room(start, radius).then_some(start)
             }
+            None => self.start_in_mesh(item, band, random),
         }
+    }
+
+    /// As high over a random place in the band as the walls allow, if the pile leaves room there.
+    fn start_in_mesh(&self, item: Item, band: [f64; 2], random: &mut Random) -> Option<DVec3> {
+        let (setup, radius) = (self.setup, self.radius(item));
+        let entry = setup.vessel.entry(setup.scaled(item), setup.fits[item.part], band, random);
+        let above = self.bed.top().max(entry.floor) + 2.0 * radius;
+        let mut start = entry.fit.spot.extend(above.min(entry.ceiling));
+        // The vessel lets in a body that is a hair into a wall.
+        let slack = touching_distance(radius, start.z) / 2.0;
+        (0..PUSHES).find(|_| {
+            let gaps = self.bed.walls.iter().map(|wall| (wall.gap(start) - radius, wall));
+            let deepest = gaps.filter(|gap| gap.0 < -slack).min_by(|a, b| a.0.total_cmp(&b.0));
+            deepest.map(|(gap, wall)| start -= wall.normal(start) * gap).is_none()
+        })?;
+        self.bed.has_room(start, radius).then_some(start)
     }
 }
 
@@ -80,7 +86,7 @@ fn in_disc(random: &mut Random) -> DVec2 {
 impl Heap for Feeder<'_> {
     fn settle(&mut self, item: Item, band: [f64; 2], random: &mut Random) -> Option<Resting> {
         let radius = self.radius(item);
-        let position = self.bed.settle(self.start(radius, band, random)?, radius);
+        let position = self.bed.settle(self.start(item, band, random)?, radius);
         let pose = Pose { item, position, rotation: DQuat::IDENTITY };
         Some(Resting { pose, top: position.z + radius })
     }

@@ -7,6 +7,7 @@ mod arc;
 mod feeder;
 mod obstacle;
 mod search;
+mod walls;
 
 use glam::{DVec2, DVec3};
 
@@ -15,6 +16,7 @@ use super::turn::{FLAT, touching_distance};
 use arc::Arc;
 pub use feeder::Feeder;
 use obstacle::{Contact, Obstacle};
+pub use walls::walls;
 
 /// A support is left when its load is this far below zero, so that the next move clearly parts
 /// from it whatever the rounding.
@@ -37,7 +39,7 @@ struct Surroundings {
 }
 
 impl Bed {
-    /// The walls must hold a floor or a bowl; `half` is half the floor's sides.
+    /// `half` is half the container's sides, as seen from above.
     fn new(walls: Vec<Obstacle>, half: DVec2) -> Self {
         Self { walls, spheres: Columns::new(-half, half) }
     }
@@ -112,6 +114,12 @@ fn ball(sphere: &Entry<()>) -> Obstacle {
 }
 
 impl Surroundings {
+    /// Down a sloping plane, or the groove between two.
+    fn straight_on(&self, centre: DVec3, way: DVec3) -> Option<DVec3> {
+        let runs = self.obstacles.iter().filter_map(|o| o.run_from(centre, way, self.touching));
+        (way.z < -FLAT).then(|| centre + way * runs.fold(self.stride, f64::min))
+    }
+
     /// Where the steepest roll ends, if one is open and leads down.
     fn roll(&self, centre: DVec3) -> Option<DVec3> {
         let contacts = &self.contacts;
@@ -136,7 +144,11 @@ impl Surroundings {
                 _ => [DVec3::X, -DVec3::X, DVec3::Y, -DVec3::Y],
             };
             let way = ways.into_iter().find(is_open)?;
-            Some(Arc::on_one(centre, support, way)?.follow(self)).filter(is_lower)
+            let end = match support.obstacle {
+                Obstacle::Plane { .. } => self.straight_on(centre, way)?,
+                _ => Arc::on_one(centre, support, way)?.follow(self),
+            };
+            Some(end).filter(is_lower)
         };
         let on_two = |[one, other]: [&Contact; 2]| {
             let (a, b) = (one.normal, other.normal);
@@ -150,6 +162,9 @@ impl Surroundings {
                 // Walls are listed first.
                 (Obstacle::Tube { .. }, Obstacle::Ball { centre: ball, .. }) => {
                     search::along_tube(centre, ball, way, self)
+                }
+                (Obstacle::Plane { .. }, Obstacle::Plane { .. }) => {
+                    self.straight_on(centre, way)?
                 }
                 _ => Arc::on_two(centre, [one, other], way)?.follow(self),
             };

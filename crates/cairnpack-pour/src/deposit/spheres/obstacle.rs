@@ -10,7 +10,7 @@ pub enum Obstacle {
     Ball { centre: DVec3, radius: f64 },
     /// The centre stays inside.
     Bowl { centre: DVec3, radius: f64 },
-    /// A floor or an upright wall: the centre stays where `normal` · centre ≥ `offset`.
+    /// The centre stays where `normal` · centre ≥ `offset`.
     Plane { normal: DVec3, offset: f64 },
     /// The centre stays within this distance of the z axis.
     Tube { radius: f64 },
@@ -51,6 +51,21 @@ impl Obstacle {
             Self::Ball { radius, .. } => 1.0 / radius,
             Self::Bowl { radius, .. } | Self::Tube { radius } => -1.0 / radius,
             Self::Plane { .. } => 0.0,
+        }
+    }
+
+    /// How far a point can go in a straight line before it meets a ball or a plane. A way that
+    /// leads along one, or grazes it, doesn't meet it.
+    pub fn run_from(&self, point: DVec3, way: DVec3, touching: f64) -> Option<f64> {
+        let (gap, rate) = (self.gap(point), self.normal(point).dot(way));
+        match *self {
+            _ if gap <= touching || rate >= 0.0 => None,
+            Self::Ball { centre, radius } => {
+                let offset = point - centre;
+                let grazes = offset.cross(way).length() >= radius - touching / 4.0;
+                falling_root(1.0, offset.dot(way), gap * (gap + 2.0 * radius)).filter(|_| !grazes)
+            }
+            _ => Some(gap / -rate),
         }
     }
 
