@@ -28,7 +28,7 @@ const PUSHES: usize = 6;
 const LID_SLACK: f64 = 1e-8;
 /// Bodies this many lengths below the surface no longer help to find it.
 const SURFACE_DEPTH: f64 = 3.0;
-const BODIES_PER_REPORT: usize = 64;
+const BODIES_PER_REPORT: usize = 16;
 
 /// The bodies at rest, and a way to add to them.
 trait Heap {

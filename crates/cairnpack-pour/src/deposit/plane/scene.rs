@@ -147,7 +147,12 @@ impl Scene {
                 most = most.min(met.unwrap_or(most));
             }
         }
-        for stretch in &body.stretches {
+        // What is near the hinge is often met first, and that narrows the search for the rest.
+        let distance = |i: usize| motion.velocity(body.stretches[i].centre).length_squared();
+        let nearest =
+            (0..body.stretches.len()).min_by(|&i, &j| distance(i).total_cmp(&distance(j)));
+        let (before, after) = body.stretches.split_at(nearest.unwrap_or(0));
+        for stretch in after.iter().take(2).chain(before.iter().rev()).chain(after.iter().skip(2)) {
             let corners = &body.corners[stretch.corners.clone()];
             let (radius, way) =
                 (stretch.radius + touch::TIP * touching, motion.displacement(stretch.centre, most));
