@@ -113,9 +113,9 @@ pub fn draw<B: DrawingBackend>(panel: &Panel, area: &Area<B>) -> Drawn<B> {
         .draw()?;
 
     let mut canvas = Canvas::new(chart.plotting_area().strip_coord_spec(), spans);
-    for series in panel.series.iter().filter(|series| !series.is_data()) {
-        canvas.draw_guide(series)?;
-    }
+    let guides = || panel.series.iter().filter(|series| !series.is_data());
+    let ends = guides().map(|series| canvas.draw_guide(series)).collect::<Drawn<B, Vec<_>>>()?;
+    guides().zip(ends).try_for_each(|(series, end)| canvas.draw_label(series, &end))?;
     coloured(panel).try_for_each(|(series, colour)| canvas.draw_data(series, colour))
 }
 

@@ -103,7 +103,8 @@ impl<B: DrawingBackend> Canvas<B> {
         }
     }
 
-    pub fn draw_guide(&mut self, series: &Series) -> Drawn<B> {
+    /// Draws a guide or a reference line, and gives the last stretch of it.
+    pub fn draw_guide(&self, series: &Series) -> Drawn<B, Vec<Pixel>> {
         let [xs, ys] = &self.spans;
         let points = match (series.kind, &series.points[..]) {
             (Kind::Horizontal, &[[_, y]]) => vec![[xs.start, y], [xs.end, y]],
@@ -112,31 +113,41 @@ impl<B: DrawingBackend> Canvas<B> {
         };
         let is_reference = series.kind != Kind::Guide;
         let style = if is_reference { REFERENCE } else { GUIDE }.stroke_width(THIN);
-        let mut end = None;
+        let mut last = Vec::new();
         for stretch in self.stretches(&points).into_iter().filter(|stretch| stretch.len() > 1) {
-            end = stretch.last().copied();
+            last.clone_from(&stretch);
             draw_path(&self.area, stretch, style, is_reference)?;
         }
-        match end {
-            Some(end) if !series.label.is_empty() => self.draw_label(&series.label, end),
-            _ => Ok(()),
-        }
+        Ok(last)
     }
 
-    /// Writes above and to the left of a line's end, unless another label is there.
-    fn draw_label(&mut self, text: &str, (x, y): Pixel) -> Drawn<B> {
-        let text = legible(text, 40);
-        let style = font(13).color(&REFERENCE).pos(Pos::new(HPos::Left, VPos::Center));
-        let (width, height) = (self.area.estimate_text_size(&text, &style)?.0 as i32, 12 * FINE);
-        let low = ((x - width - 3 * FINE).max(3 * FINE), (y - height - 2 * FINE).max(0));
-        let high = (low.0 + width + 3 * FINE, low.1 + height);
-        let meets =
-            |[a, b]: &[Pixel; 2]| a.0 < high.0 && low.0 < b.0 && a.1 < high.1 && low.1 < b.1;
+    /// Names a line near the end of its `stretch`, unless another label is there.
+    pub fn draw_label(&mut self, series: &Series, stretch: &[Pixel]) -> Drawn<B> {
+        let Some(&(x, y)) = stretch.last().filter(|_| !series.label.is_empty()) else {
+            return Ok(());
+        };
+        let text = legible(&series.label, 40);
+        let style = font(13).color(&REFERENCE).pos(Pos::new(HPos::Center, VPos::Center));
+        let half = (self.area.estimate_text_size(&text, &style)?.0 as i32 / 2 + FINE, 6 * FINE);
+        let (width, height) = self.area.dim_in_pixel();
+        let has_room = |&(x, y): &Pixel| {
+            (half.0..=width as i32 - half.0).contains(&x)
+                && (half.1..=height as i32 - half.1).contains(&y)
+        };
+        let beside = ((x - half.0 - 2 * FINE).max(half.0), (y - half.1 - 2 * FINE).max(half.1));
+        // Guides can lie close together, so only a label beyond or on its curve is unmistakable.
+        let mut on_curve = [(x + half.0 + CAP, y)].into_iter().chain(stretch.iter().rev().copied());
+        let at = on_curve.find(has_room).filter(|_| series.kind == Kind::Guide).unwrap_or(beside);
+        let (low, high) = ((at.0 - half.0, at.1 - half.1), (at.0 + half.0, at.1 + half.1));
+        let meets = |[a, b]: &[Pixel; 2]| {
+            a.0 < high.0 + CAP && low.0 < b.0 + CAP && a.1 < high.1 && low.1 < b.1
+        };
         if self.labels.iter().any(meets) {
             return Ok(());
         }
         self.labels.push([low, high]);
-        self.area.draw_text(&text, &style, (low.0, low.1 + height / 2))
+        self.area.draw(&Rectangle::new([low, high], WHITE.filled()))?;
+        self.area.draw_text(&text, &style, at)
     }
 }
 

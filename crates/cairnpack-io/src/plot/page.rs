@@ -18,7 +18,8 @@ const PANEL_HEIGHT: i32 = 440;
 const MOST_PANELS: usize = 24;
 
 pub type Area<B> = DrawingArea<B, Shift>;
-pub type Drawn<B> = std::result::Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+pub type Drawn<B, T = ()> =
+    std::result::Result<T, DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
 fn cannot_draw(why: impl std::fmt::Display) -> Error {
     Error::new(format!("the plot can't be drawn: {why}"), "plot less in one picture")

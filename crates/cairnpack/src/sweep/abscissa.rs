@@ -1,10 +1,17 @@
 //! Where the values of a varied setting lie along a plot's x axis.
 
-/// The words that have one size, by what that size is.
-const SIZES: [(&str, &[&str]); 2] = [
-    ("edge", &["square", "cube", "tetrahedron", "octahedron", "dodecahedron", "icosahedron"]),
-    ("diameter", &["disc", "sphere"]),
-];
+/// What the numbers in a shape word are.
+fn size_names(word: &str) -> &'static [&'static str] {
+    match word {
+        "square" | "cube" | "tetrahedron" | "octahedron" | "dodecahedron" | "icosahedron" => {
+            &["edge"]
+        }
+        "disc" | "sphere" => &["diameter"],
+        "cylinder" | "ring" => &["diameter", "height", "bore"],
+        "capsule" => &["diameter", "length"],
+        _ => &[],
+    }
+}
 
 #[derive(Debug, PartialEq)]
 pub struct Abscissa {
@@ -48,15 +55,20 @@ fn numeric(name: &str, values: &[String]) -> Option<(String, Vec<f64>)> {
         unit => format!(" ({unit})"),
     };
     let size_of = |text: &str| {
-        let word = text.strip_suffix(':')?;
-        let (size, _) = SIZES.iter().find(|(_, words)| words.contains(&word))?;
+        let (word, &[only]) = (text.strip_suffix(':')?, &varying[..]) else { return None };
+        let size = size_names(word).get(only)?;
         Some(format!("{size} of the {}", if name == "shape" { word } else { name }))
     };
     let title = match texts[..] {
         ["", unit] if unit.trim().chars().all(char::is_alphabetic) => {
             format!("{name}{}", in_brackets(unit))
         }
-        [word, unit] if let Some(size) = size_of(word) => size + &in_brackets(unit),
+        [word, ref between @ .., unit]
+            if between.iter().all(|&text| text == "x")
+                && let Some(size) = size_of(word) =>
+        {
+            size + &in_brackets(unit)
+        }
         _ => {
             let number = |i: usize| match numbers.get(i) {
                 Some(_) if varying.contains(&i) => "⟨v⟩".into(),
@@ -106,6 +118,12 @@ mod tests {
             ("max-mass", "2kg 10kg", "max mass (kg)", [2.0, 10.0]),
             ("shape", "cube:16mm cube:.5mm", "edge of the cube (mm)", [16.0, 0.5]),
             ("container", "box:10x10x5 box:20x20x5", "v in container box:⟨v⟩x⟨v⟩x5", [10.0, 20.0]),
+            (
+                "container",
+                "cylinder:3x8in cylinder:3x9in",
+                "height of the container (in)",
+                [8.0, 9.0],
+            ),
             ("scale", "uniform:1..2 uniform:1..2.5", "v in scale uniform:1..⟨v⟩", [2.0, 2.5]),
         ] {
             let expected =

@@ -18,21 +18,47 @@ const MOST_LINES: usize = 8;
 const CATEGORY_WIDTH: f64 = 0.6;
 /// The ratio of the greatest count to the least from which their axis is logarithmic.
 const WIDE_RATIO: usize = 100;
+/// The space beyond the runs, as a fraction of their span.
+const HEADROOM: f64 = 0.08;
+
+/// A mean, and its 95% interval.
+type Estimate = (f64, Option<[f64; 2]>);
 
 struct Figure {
     title: &'static str,
     of_run: fn(&Run) -> Option<f64>,
-    summary: fn(&PourReport) -> Option<Summary>,
+    estimate: fn(&PourReport) -> Option<Estimate>,
+}
+
+fn mean(summary: Option<Summary>) -> Option<Estimate> {
+    summary.map(|summary| (summary.mean, summary.ci95))
 }
 
 const DENSITY: Figure =
-    Figure { title: "density", of_run: |run| Some(run.density), summary: |all| all.density };
-const COUNT: Figure =
-    Figure { title: "count", of_run: |run| Some(run.count as f64), summary: |all| all.count };
-const OPTIONAL: [Figure; 3] = [
-    Figure { title: "height", of_run: |run| Some(run.height), summary: |all| all.height },
-    Figure { title: "bed density", of_run: |run| run.bed_density, summary: |all| all.bed_density },
-    Figure { title: "bulk density", of_run: |run| run.bulk_density, summary: |a| a.bulk_density },
+    Figure { title: "density", of_run: |run| Some(run.density), estimate: |all| mean(all.density) };
+const COUNT: Figure = Figure {
+    title: "count",
+    of_run: |run| Some(run.count as f64),
+    estimate: |all| mean(all.count),
+};
+/// Those that only some studies have.
+const OPTIONAL: [Figure; 4] = [
+    Figure {
+        title: "probability that all fit",
+        of_run: |run| Some(run.fits.into()),
+        estimate: |all| all.fits.map(|fits| (fits.probability, Some(fits.ci95))),
+    },
+    Figure { title: "height", of_run: |run| Some(run.height), estimate: |all| mean(all.height) },
+    Figure {
+        title: "bed density",
+        of_run: |run| run.bed_density,
+        estimate: |all| mean(all.bed_density),
+    },
+    Figure {
+        title: "bulk density",
+        of_run: |run| run.bulk_density,
+        estimate: |all| mean(all.bulk_density),
+    },
 ];
 
 /// The name of each setting that gets a plot. A study that varies nothing gets one of its runs.
@@ -57,16 +83,25 @@ pub fn write(
 ) -> Result<()> {
     let reports = || outcomes.iter().flat_map(|outcome| &outcome.report);
     let counts = || reports().flat_map(|report| &report.runs).map(|run| run.count);
-    let is_wide = counts().max() >= counts().min().map(|least| least.max(1) * WIDE_RATIO);
+    let (least, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
     // A logarithmic axis would hide the runs that hold nothing.
-    let is_logarithmic = is_wide && counts().min() > Some(0);
+    let count_axis = |panel: Panel| match least {
+        1.. if most >= least * WIDE_RATIO => {
+            panel.log_y().y_range(least as f64 / 1.5, most as f64 * 1.5)
+        }
+        _ => panel,
+    };
+    let has_fills = outcomes.iter().any(|outcome| !outcome.is_counted && outcome.report.is_some());
     let mut densities = Vec::new();
     for (index, stem) in stems(study).iter().enumerate() {
         let view = View::new(study, index, outcomes);
         let (density, count) = (view.density_panel(), view.panel(&COUNT));
         densities.push(density.clone());
-        let mut panels = vec![density, if is_logarithmic { count.log_y() } else { count }];
-        let known = |figure: &&Figure| reports().any(|report| (figure.summary)(report).is_some());
+        let mut panels = vec![density];
+        if has_fills {
+            panels.push(count_axis(count));
+        }
+        let known = |figure: &&Figure| reports().any(|report| (figure.estimate)(report).is_some());
         panels.extend(OPTIONAL.iter().filter(known).map(|figure| view.panel(figure)));
         files_of(stem).iter().try_for_each(|name| plot::write(&panels, folder.join(name)))?;
     }
@@ -137,23 +172,32 @@ impl<'a> View<'a> {
             panel = panel.categories(names);
         }
         let is_crowded = self.lines.len() > MOST_LINES;
-        let mut in_front = Vec::new();
+        let (mut in_front, mut span) = (Vec::new(), [f64::INFINITY, f64::NEG_INFINITY]);
         for (i, Line { label, points }) in self.lines.iter().enumerate() {
             let (colour, label) = if is_crowded { (0, "") } else { (i, label.as_str()) };
             let runs = points.iter().flat_map(|&(x, outcome)| {
                 outcome.runs().iter().filter_map(figure.of_run).map(move |y| [x, y])
             });
+            span = runs.clone().fold(span, |[low, high], [_, y]| [low.min(y), high.max(y)]);
             panel = panel.with(Series::cloud(runs).colour(colour));
 
-            let summaries =
-                points.iter().map(|&(x, one)| (x, one.report.as_ref().and_then(figure.summary)));
-            let means = summaries.clone().map(|(x, one)| [x, one.map_or(f64::NAN, |s| s.mean)]);
-            let intervals = summaries.filter_map(|(x, one)| one?.ci95.map(|[a, b]| [x, a, b]));
+            let estimates =
+                points.iter().map(|&(x, one)| (x, one.report.as_ref().and_then(figure.estimate)));
+            let means = estimates.clone().map(|(x, one)| [x, one.map_or(f64::NAN, |one| one.0)]);
+            // No figure is negative, and a logarithmic axis has no zero.
+            let bar = |x, [low, high]: [f64; 2]| [x, low.max(f64::MIN_POSITIVE), high];
+            let intervals = estimates.filter_map(|(x, one)| Some(bar(x, one?.1?)));
             if self.abscissa.categories.is_none() {
                 in_front.push(Series::line(means.clone()).colour(colour));
             }
             in_front.push(Series::error_bars(intervals).colour(colour));
             in_front.push(Series::points(means).colour(colour).label(label));
+        }
+        // The interval of a few runs is so wide that it would squash them, so it may leave the axes.
+        let [low, high] = span;
+        if low < high {
+            let room = HEADROOM * (high - low);
+            panel = panel.y_range(low - room, high + room);
         }
         in_front.into_iter().fold(panel, Panel::with)
     }

@@ -179,6 +179,8 @@ fn mixtures_are_counted_by_kind_and_layouts_are_kept() {
     let cells = |i: usize| ["mix", "count_setting", "count_1", "count_2"].map(|key| &runs[i][key]);
     assert_eq!([cells(0), cells(1)], [["1,0", "5", "5", "0"], ["0,1", "5", "0", "5"]]);
 
+    assert!(text(&folder, "out/plot_mix.svg").contains("probability that all fit"));
+
     let layouts = &rows(&folder, "out/summary.csv")[1]["layouts"];
     folder
         .run("pour square:2 disc:2 --container box:8x8 --mix 0,1 --count 5 --runs 1 -o p.json", 0);
