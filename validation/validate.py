@@ -8,6 +8,7 @@ from statistics import mean
 from typing import Any
 
 from figures import Figure, near, pour
+from packings import deposited, platonic, spheres, tubes
 
 # The mean density of squares of each edge in a 40 x 40 box, poured with Box2D one at a time from
 # height 60, at friction 1 and 0.45 against the walls; and how near we must come.
@@ -76,7 +77,11 @@ def shortcuts() -> Iterator[Figure]:
 
 
 GROUPS: dict[str, Callable[[], Iterator[Figure]]] = {
-    group.__name__: group for group in (squares, cubes, safe_count, scale, shortcuts)
+    group.__name__: group
+    for group in (
+        *(squares, cubes, deposited, spheres, tubes, platonic),
+        *(safe_count, scale, shortcuts),
+    )
 }
 
 

@@ -177,14 +177,12 @@ impl Load {
     fn of(setup: &Setup, runs: &[Run], by_space: usize) -> Option<Self> {
         let (options, parts) = (setup.options, &setup.parts);
         // The lid takes more of the large bodies, so the mean is that of the bodies that stayed.
-        let (mut bodies, mut mass) = (0.0, 0.0);
-        for run in runs {
-            bodies += run.count as f64;
-            for (shape, (volume, part)) in run.volumes.iter().zip(parts).enumerate() {
-                mass += volume / part.report.volume * setup.mass_of(shape)?;
-            }
-        }
-        let each = if bodies > 0.0 { mass / bodies } else { setup.mass_of(0)? };
+        let bodies = runs.iter().map(|run| run.count).sum::<usize>() as f64;
+        let share = |shape: usize| {
+            let volume: f64 = runs.iter().filter_map(|run| run.volumes.get(shape)).sum();
+            Some(volume / parts[shape].report.volume / bodies * setup.mass_of(shape)?)
+        };
+        let each = if bodies > 0.0 { (0..parts.len()).map(share).sum() } else { setup.mass_of(0) }?;
         // The slack lets three parts of 0.1 make 0.3.
         let by_mass =
             options.max_mass.map_or(usize::MAX, |most| (most / each * (1.0 + 1e-12)) as usize);

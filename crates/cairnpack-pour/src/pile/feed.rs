@@ -102,7 +102,8 @@ impl<'a> Feed<'a> {
                 let fall = Fall { lift, speed, band: filling.band(surface), limit: rim + HEAP };
                 let throw = self.throw(pile, &mut columns, item, fall);
                 let landed = matches!(throw, Some(Throw::Landed(_)));
-                if throw.is_none() || (!landed && count.is_some()) {
+                // Were it dropped, small bodies would go on filling gaps, and the mix would be lost.
+                if !landed {
                     self.supply.put_back(item);
                 }
                 // A body that finds no room takes little time, or the last gaps would take for ever.

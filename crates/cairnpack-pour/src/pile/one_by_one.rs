@@ -57,7 +57,7 @@ pub fn one_by_one(
                     pile.present.retain(|&other| other != id);
                 }
             }
-            if !placed && options.count.is_some() {
+            if !placed {
                 feed.supply.put_back(item);
             }
             let stopped = !placed && options.stop == Stop::First;

@@ -28,6 +28,16 @@ fn bad_input_exits_2_with_its_cause() {
         ("pour --part-mass 12 --max-mass 5kg", "only some of"),
         ("pour --runs 1000000 -o nowhere/pile.json", "can't be written"),
         ("pour --runs 1000000 -o pile.doc", "names no format"),
+        ("pour --mix 1,2", "has 2 values, for 1 shapes"),
+        ("pour --mix -1", "share of the mix is negative"),
+        ("pour --mix-by weight", "use number or volume or mass"),
+        ("pour --scale lognormal:0,0.2", "--scale: the sizes must be positive"),
+        ("pour --scale uniform:1..9", "does not fit"),
+        ("pour --scale uniform:0.001..1", "100 times the smallest"),
+        ("pour --scale missing.csv", "missing.csv: it can't be read"),
+        ("pour --method deposit --shake 3", "can't be shaken"),
+        ("pour --stop first", "only with the method deposit"),
+        ("pour cube:1 --container sphere:1.7", "does not fit"),
         ("check bracket.stl", "bracket.stl: line 1"),
     ];
     for (command, cause) in cases {

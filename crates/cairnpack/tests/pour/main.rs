@@ -1,16 +1,31 @@
 //! The experiment, through the library.
 
+mod containers;
+mod mixtures;
+mod taps;
+
 use std::ops::ControlFlow;
 
 use cairnpack::{
-    CheckOptions, Geometry, Layout, Limit, PourInputs, PourOptions, PourReport, Rotation, Shape,
-    Unwatched,
+    CheckOptions, Geometry, Layout, Limit, PourInputs, PourOptions, PourReport, PourRequest,
+    Rotation, Shape, Unwatched,
 };
 
 fn options(shape: &str, container: &str, runs: usize) -> PourOptions {
     let mut options = PourInputs::read(&[shape], container, None).unwrap().options;
     options.runs = runs;
     options
+}
+
+/// Options from shapes and flags as the command line has them, for one run unless they say more.
+fn flags(text: &str) -> PourOptions {
+    let mut parts = text.split(" --");
+    let mut request = PourRequest::new(&parts.next().unwrap().split(' ').collect::<Vec<_>>());
+    request.set("runs", "1").unwrap();
+    for (flag, value) in parts.map(|part| part.split_once(' ').unwrap()) {
+        request.set(flag, value).unwrap();
+    }
+    request.read().unwrap().options
 }
 
 /// Pours, and holds the result to what every pour promises.
