@@ -18,7 +18,6 @@ use crate::experiment::Progress;
 use crate::filling::{self, Filling};
 use crate::setup::{Pose, Setup};
 use crate::supply::{Item, Supply};
-use crate::vessel::Form;
 
 /// How many ways in are tried for a body, where the pile may have closed some.
 const ENTRY_TRIES: usize = 4;
