@@ -64,12 +64,8 @@ pub fn depth(a: &Body, b: &Body, reach: f64) -> Option<f64> {
 }
 
 /// Whether a plane is found that keeps two 3D bodies more than `gap` apart, which spares a search
-/// of their triangles. It isn't sought where [`depth`] is as quick.
+/// of their triangles.
 pub fn hulls_are_apart(a: &Body, b: &Body, gap: f64) -> bool {
-    let quick = a.form.dimension == 2 || a.ball().or(b.ball()).is_some();
-    if quick || (is_convex(a) && is_convex(b)) {
-        return false;
-    }
     let (shift, unit) = (b.origin() - a.origin(), a.length().min(b.length()));
     let found = bracket(|n| a.support(n) / unit, |n| (b.support(n) + shift) / unit);
     found.is_some_and(|found| found.certain * unit < -gap)

@@ -12,6 +12,7 @@ mod patch;
 mod probe;
 mod regions;
 mod surface;
+mod touch;
 mod walls;
 
 pub use check::{CheckOptions, CheckReport, Problem, ProblemKind, check};

@@ -3,8 +3,7 @@
 use glam::{DAffine3, DVec3};
 
 use super::body::{Body, Form};
-use super::convex;
-use super::depth::{Interest, depth};
+use super::touch::{interest, touch};
 use super::walls::{Walls, farthest};
 use crate::Layout;
 use crate::metrics::Metrics;
@@ -73,21 +72,13 @@ impl<'a> Probe<'a> {
     pub fn touch(&self, [first, second]: [usize; 2], shift: DVec3, gap: f64) -> bool {
         let (a, mut b) = (self.body(first), self.body(second));
         b.to_world.translation += shift;
-        let gap = gap * a.gauge().min(b.gauge());
-        a.bounds().padded(gap).meets(b.bounds())
-            && !convex::hulls_are_apart(&a, &b, gap)
-            && depth(&a, &b, touching(gap)) >= -gap
+        touch(&a, &b, gap * a.gauge().min(b.gauge()))
     }
 
     /// Whether a body is no farther from the container's boundary than `gap` times its gauge.
     pub fn touches_container(&self, body: usize, gap: f64) -> bool {
         let body = self.body(body);
         let gap = gap * body.gauge();
-        self.walls.as_ref().is_some_and(|walls| walls.protrusion(&body, touching(gap)) >= -gap)
+        self.walls.as_ref().is_some_and(|walls| walls.protrusion(&body, interest(gap)) >= -gap)
     }
-}
-
-/// No depth matters, and a gap only until it is known to be the wider.
-fn touching(gap: f64) -> Interest {
-    Interest { above: f64::MAX, reach: 1.01 * gap }
 }

@@ -127,10 +127,20 @@ pub fn depth(a: &Body, b: &Body, interest: Interest) -> f64 {
     let gap = std::cell::Cell::new(interest.reach / a.scale);
     for (i, j) in near_triangles(&first, &second, || gap.get()) {
         let (one, other) = (first.triangle(i).1, second.triangle(j).1);
+        if is_clear_of_plane(one, other, gap.get()) || is_clear_of_plane(other, one, gap.get()) {
+            continue;
+        }
         let [p, q] = [one, other].map(|face| Triangle::from(face.map(|v| (v - one[0]) / unit)));
         gap.set(gap.get().min(unit * distance_support_map_support_map(&Pose::IDENTITY, &p, &q)));
     }
     -a.scale * gap.get()
+}
+
+/// Whether a triangle lies wholly more than `gap` to one side of another's plane.
+fn is_clear_of_plane(triangle: [DVec3; 3], other: [DVec3; 3], gap: f64) -> bool {
+    let normal = area_vector(other).normalize_or_zero();
+    let heights = DVec3::from(triangle.map(|corner| (corner - other[0]).dot(normal)));
+    heights.min_element() > gap || heights.max_element() < -gap
 }
 
 /// The pairs of triangles whose boxes lie within a reach, which may shrink as they are taken.
