@@ -25,7 +25,8 @@ np: Any = importlib.import_module("numpy")
 COUNT = 100_000
 TOLERANCE = 0.02
 KERNEL_REACH = 4
-BINS_PER_WIDTH = 20
+# freud's memory grows with the cube of its number of bins.
+BINS_PER_WIDTH = 5
 
 
 def sample(dimension: int, seed: int) -> tuple[float, Any]:

@@ -9,7 +9,7 @@ use crate::report::ratio;
 use crate::symmetry::Kind;
 use crate::window::Window;
 use crate::work::{Tally, Work};
-use crate::{Correlation, MeasureOptions, entropy};
+use crate::{Correlation, MeasureOptions, edges, entropy};
 
 /// The defaults, in mean spacings.
 const KERNEL_WIDTH: f64 = 0.05;
@@ -20,9 +20,6 @@ const KERNEL_REACH: usize = 4;
 const WIDTHS_IN_RANGE: std::ops::RangeInclusive<f64> = 4.0..=2000.0;
 /// The range ends where fewer steps than this stay in the window: by default, and when it is given.
 const LEAST_STAYING: [f64; 2] = [0.3, 0.05];
-/// The steps between the distances at which the edge correction is computed.
-const EDGE_STEPS: usize = 24;
-const ROUGH_THINNING: usize = 8;
 /// The shells in one step of the reported distances.
 pub const SHELLS_PER_STEP: usize = 2;
 pub const SHELLS_PER_WIDTH: usize = BINS_PER_WIDTH / BINS_PER_SHELL;
@@ -50,38 +47,6 @@ pub struct Histogram {
     pub intensity: f64,
 }
 
-/// The number of pairs in a window, per volume.
-fn pair_density(window: &Window) -> f64 {
-    let count = window.members.len() as f64;
-    count * (count - 1.0) / 2.0 / window.volume
-}
-
-/// The pairs expected per volume of offsets, at even steps from 0 to `reach`.
-fn expectation(windows: &[&Window], reach: f64, thinning: usize, work: Work) -> Vec<f64> {
-    let distances: Vec<f64> =
-        (0..=EDGE_STEPS).map(|i| reach * i as f64 / EDGE_STEPS as f64).collect();
-    let mut sums = vec![0.0; distances.len()];
-    for (work, window) in work.shared(windows) {
-        let chances = window.staying_chances(&distances, thinning, work);
-        sums.iter_mut().zip(chances).for_each(|(sum, p)| *sum += p * pair_density(window));
-    }
-    sums
-}
-
-/// The greatest range, up to `wanted`, that the windows are large enough for.
-fn supported_range(windows: &[&Window], wanted: f64, least_staying: f64, work: Work) -> f64 {
-    let sides = windows.iter().filter_map(|w| Some(w.sample.period?.to_array()));
-    let half_period = sides.flatten().filter(|&side| side > 0.0).fold(f64::MAX, f64::min) / 2.0;
-    let diameter = windows.iter().map(|w| w.bounds.size().length()).fold(0.0, f64::max);
-    let reach = wanted.min(half_period).min(diameter);
-    let found = expectation(windows, reach, ROUGH_THINNING, work);
-    let least = least_staying * found[0];
-    found.iter().position(|&value| value < least).map_or(reach, |i| {
-        let share = (found[i - 1] - least) / (found[i - 1] - found[i]);
-        reach * ((i - 1) as f64 + share) / EDGE_STEPS as f64
-    })
-}
-
 impl Histogram {
     /// Counts the pairs of windows that hold some; `None` if there are no such windows.
     pub fn new(
@@ -100,7 +65,7 @@ impl Histogram {
         let spacing = libm::pow(intensity, -1.0 / dimension as f64);
         let wanted = options.range.unwrap_or(RANGE * spacing);
         let least_staying = LEAST_STAYING[usize::from(options.range.is_some())];
-        let range = supported_range(&windows, wanted, least_staying, work.part(0.0, 0.02));
+        let range = edges::supported_range(&windows, wanted, least_staying, work.part(0.0, 0.02));
         if range < wanted {
             notes.push(format!(
                 "the window is small, so the range ends at {:.2} mean spacings, not {:.2}; \
@@ -127,9 +92,9 @@ impl Histogram {
         let shells = steps * SHELLS_PER_STEP;
         let counted = shells + KERNEL_REACH * SHELLS_PER_WIDTH;
         let bins = counted * BINS_PER_SHELL;
-        let nodes = expectation(&windows, bin * bins as f64, 1, work.part(0.02, 0.1));
+        let nodes = edges::expected_pairs(&windows, bin * bins as f64, work.part(0.02, 0.1));
         let expected = (0..bins).map(|i| {
-            let at = (i as f64 + 0.5) / bins as f64 * EDGE_STEPS as f64;
+            let at = (i as f64 + 0.5) / bins as f64 * edges::STEPS as f64;
             let (before, after) = (nodes[at as usize], nodes[at as usize + 1]);
             let volume = ball(bin * (i + 1) as f64, dimension) - ball(bin * i as f64, dimension);
             volume * (before + (after - before) * at.fract())

@@ -5,6 +5,7 @@
 mod bonds;
 mod contacts;
 mod correlation;
+mod edges;
 mod entropy;
 mod grid;
 mod hull;

@@ -1,6 +1,6 @@
 //! The bodies of one sheet of one layout, as centres, sizes and orientations.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use cairnpack_core::mass::Moments;
 use cairnpack_core::metrics::{Bounds, Metrics};
@@ -50,14 +50,14 @@ impl<'a> Sample<'a> {
         let (mut sheets, mut shapes) = (BTreeMap::new(), BTreeMap::new());
         for (index, placement) in layout.placements.iter().enumerate() {
             let (number, mirror) = (placement.shape, placement.mirror);
-            if !shapes.contains_key(&(number, mirror)) {
+            if let Entry::Vacant(entry) = shapes.entry((number, mirror)) {
                 let shape = &layout.shapes[number];
                 let centre = Moments::of(&shape.geometry, dimension).centre;
                 let frame = kinds.admit(shape, mirror, dimension, |point| {
                     probe.distance_to_shape(number, point)
                 });
                 let frame = frame.map_err(|error| error.at(format!("shapes[{number}]")))?;
-                shapes.insert((number, mirror), (centre, probe.reach(number, centre), frame));
+                entry.insert((centre, probe.reach(number, centre), frame));
             }
             let (centre, reach, frame) = shapes[&(number, mirror)];
             let sample = sheets.entry(placement.sheet).or_insert_with(|| Self {

@@ -17,7 +17,7 @@ use crate::work::Work;
 const MARGINS: [f64; 3] = [DISTURBED_LENGTHS, 1.0, 0.0];
 /// The share of the bodies that a margin must leave.
 const LEAST_SHARE: f64 = 0.25;
-const POINTS_PER_BODY: usize = 32;
+const POINTS_PER_BODY: usize = 64;
 const POINTS: std::ops::RangeInclusive<usize> = 1 << 13..=1 << 16;
 const MAX_CELLS_ACROSS: f64 = 32.0;
 
@@ -161,14 +161,36 @@ impl<'a> Window<'a> {
     /// For each distance, the chance that a step so long, from anywhere in the window in any
     /// direction, ends in it. The number of test points is divided by `thinning`.
     pub fn staying_chances(&self, distances: &[f64], thinning: usize, work: Work) -> Vec<f64> {
+        let step = |index: usize| (self.point(index), halton::further(index));
+        self.stays(distances, self.points() / thinning, step, work)
+    }
+
+    /// The same for steps from the centres.
+    pub fn staying_chances_of_centres(&self, distances: &[f64], work: Work) -> Vec<f64> {
+        let each = self.points().div_ceil(self.members.len());
+        let step = |index: usize| {
+            let centre = self.sample.members[self.members[index / each]].centre;
+            (centre, halton::point(index).truncate().into())
+        };
+        self.stays(distances, each * self.members.len(), step, work)
+    }
+
+    /// `step` gives a start, and a point of the unit square for the direction.
+    fn stays(
+        &self,
+        distances: &[f64],
+        steps: usize,
+        step: impl Fn(usize) -> (DVec3, [f64; 2]) + Sync,
+        work: Work,
+    ) -> Vec<f64> {
         if self.sample.period.is_some() {
             return vec![1.0; distances.len()];
         }
         let empty = (0u64, vec![0u64; distances.len()]);
-        let (starts, stays) = work.tally(self.points() / thinning, &empty, |tally, index| {
-            let start = self.point(index);
+        let (starts, stays) = work.tally(steps, &empty, |tally, index| {
+            let (start, way) = step(index);
             if self.contains(start) {
-                let direction = direction(halton::further(index), self.sample.dimension);
+                let direction = direction(way, self.sample.dimension);
                 tally.0 += 1;
                 for (stays, &distance) in tally.1.iter_mut().zip(distances) {
                     *stays += u64::from(self.contains(start + direction * distance));

@@ -131,6 +131,8 @@ impl Kinds {
             found = Some((Symmetry::Planar { fold }, found.map_or(DQuat::IDENTITY, |own| own.1)));
         } else if found.is_none() && !matches!(shape.geometry, Geometry::Ball { .. }) {
             self.note("a shape is so round that its orientation is ignored".into());
+        } else if found.is_none() && self.imposed.is_some() {
+            self.note("spheres have no orientation, so the symmetry doesn't apply to them".into());
         }
         let pose = found.map(|(symmetry, turn)| {
             Ok::<_, Error>(Pose { kind: self.kind_for(symmetry, &shape.name)?, turn })

@@ -29,7 +29,7 @@ fn independent_points_have_no_order_whatever_holds_them() {
             .zip(&own.g)
             .filter(|at| *at.0 > spacing)
             .for_each(|at| assert_near(*at.1, 1.0, 0.05));
-        assert_near(report.entropy.translational, 0.0, 0.03);
+        assert_near(report.entropy.translational, 0.0, 0.01);
         assert_near(report.entropy.orientational, 0.0, 0.02);
         assert_near(report.order, 0.0, 0.03);
     }
@@ -37,13 +37,20 @@ fn independent_points_have_no_order_whatever_holds_them() {
 
 #[test]
 fn noise_does_not_pass_for_order_in_small_samples() {
-    // Uncorrected, the two means would be near -0.14 and -2.4.
     let one = |seed| layout("square:1e-6", "box:1x1", strewn(seed, 0.0, 1.0).take(100));
     let entropies = (0..40).map(|seed| periodic(turned_at_random(one(seed), seed + 100)).entropy);
     let (first, second): (Vec<f64>, Vec<f64>) =
         entropies.map(|own| (own.translational.unwrap(), own.orientational.unwrap())).unzip();
     assert_near(first.iter().sum::<f64>() / 40.0, 0.0, 0.03);
     assert_near(second.iter().sum::<f64>() / 40.0, 0.0, 0.1);
+}
+
+#[test]
+fn a_chance_crowding_of_the_middle_does_not_pass_for_order() {
+    for seed in 0..6 {
+        let points = layout("sphere:1e-6", "box:1x1x1", strewn(seed, 0.0, 1.0).take(500));
+        assert_near(measured(points).entropy.total, 0.0, 0.1);
+    }
 }
 
 #[test]

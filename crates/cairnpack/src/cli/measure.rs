@@ -3,7 +3,8 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use cairnpack::{Error, MeasureOptions, MeasureReport, Result};
+use cairnpack::{Error, MeasureOptions, MeasureReport, Result, Unit};
+use cairnpack_core::words::split_quantity;
 
 use crate::Outcome;
 use crate::figures::{counted, lengths, rounded, row};
@@ -24,12 +25,12 @@ pub struct Arguments {
     /// Join the opposite faces of the container, which must be a box
     #[arg(long)]
     periodic: bool,
-    /// The Gaussian kernel's standard deviation, in the layout's units [default: 0.05 mean spacings]
+    /// The Gaussian kernel's standard deviation [default: 0.05 mean spacings]
     #[arg(long, value_name = "LENGTH")]
-    kernel_width: Option<f64>,
-    /// How far the correlations and the entropy reach, in the layout's units [default: 5 mean spacings]
+    kernel_width: Option<String>,
+    /// How far the correlations and the entropy reach, such as 5 or 40mm [default: 5 mean spacings]
     #[arg(long, value_name = "LENGTH")]
-    range: Option<f64>,
+    range: Option<String>,
     /// The widest gap that is a contact, as a fraction of the smaller body's gauge
     #[arg(long, value_name = "FRACTION", default_value_t = MeasureOptions::default().contact_gap)]
     contact_gap: f64,
@@ -57,16 +58,31 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn options(&self) -> MeasureOptions {
+    /// A flag's length, in the first layout's units.
+    fn length(&self, flag: &str, text: Option<&str>) -> Result<Option<f64>> {
+        let Some(text) = text else { return Ok(None) };
+        let (number, unit) = split_quantity(text).map_err(|error| error.at(flag))?;
+        if unit.is_empty() {
+            return Ok(Some(number));
+        }
+        let (unit, first) = (unit.parse::<Unit>().map_err(|e| e.at(flag))?, &self.layouts[0]);
+        let own = cairnpack::read_layout(first)?.units.ok_or_else(|| {
+            let cause = format!("it has no units to convert {flag} {text} to");
+            Error::new(cause, "give a bare number").in_file(first.display())
+        })?;
+        Ok(Some(number * unit.in_units_of(own)))
+    }
+
+    fn options(&self) -> Result<MeasureOptions> {
         let mut options = MeasureOptions::default();
         options.symmetry = self.symmetry;
         options.periodic = self.periodic;
-        options.kernel_width = self.kernel_width;
-        options.range = self.range;
+        options.kernel_width = self.length("--kernel-width", self.kernel_width.as_deref())?;
+        options.range = self.length("--range", self.range.as_deref())?;
         options.contact_gap = self.contact_gap;
         options.margin = self.margin;
         options.threads = self.threads;
-        options
+        Ok(options)
     }
 
     fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
@@ -98,7 +114,7 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     arguments.prepare()?;
     let watch = Watch::start(arguments.quiet);
-    let report = cairnpack::measure_files(&arguments.layouts, &arguments.options(), &watch)?;
+    let report = cairnpack::measure_files(&arguments.layouts, &arguments.options()?, &watch)?;
     drop(watch);
     let Some(report) = report else {
         tell("interrupted; a part of a measurement says nothing, so nothing was written");

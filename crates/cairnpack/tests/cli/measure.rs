@@ -37,6 +37,13 @@ fn a_poured_pile_is_measured_and_saved() {
 }
 
 #[test]
+fn a_length_may_carry_a_unit() {
+    let report = with_pile().json("measure pile.json --range 0.5cm --kernel-width 0.25", 0);
+    let r = report["correlation"]["r"].as_array().unwrap();
+    assert_eq!((r.len(), r[39].as_f64()), (40, Some(5.0)));
+}
+
+#[test]
 fn bad_input_names_its_file_and_a_way_out() {
     let folder = with_pile();
     let mut bare: Value = serde_json::from_slice(&folder.read("pile.json")).unwrap();
@@ -50,6 +57,7 @@ fn bad_input_names_its_file_and_a_way_out() {
         ("cubes.json --symmetry 3", "give one of [4, 6, 8, 9, 10, 12]"),
         ("pile.json --symmetry 0", "the symmetry is 0"),
         ("pile.json --range -1", "the range is -1"),
+        ("bare.json --range 1cm", "bare.json: it has no units to convert"),
         ("pile.json --kernel-width 50", "doesn't suit the range"),
         ("pile.json -o pile.json", "would be overwritten"),
         ("pile.json -o out.pdf", "out.pdf: the extension names no format"),
