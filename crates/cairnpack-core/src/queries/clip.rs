@@ -86,9 +86,18 @@ impl Window {
 
     fn sphere_within(&self, centre: DVec3, radius: f64, frame: Bounds) -> f64 {
         let (low, high) = ((self.low - centre.z).max(-radius), (self.high - centre.z).min(radius));
-        if matches!(self.section, Section::Whole) {
-            return PI
-                * (radius * radius * (high - low) - (high * high * high - low * low * low) / 3.0);
+        let slab = |low: f64, high: f64| {
+            PI * (radius * radius * (high - low) - (high * high * high - low * low * low) / 3.0)
+        };
+        let (from, to) = (frame.low - centre, frame.high - centre);
+        let mut cut = (0..3).filter(|&axis| from[axis] > -radius || to[axis] < radius);
+        // Most spheres at a window's boundary are cut along one axis only.
+        match (self.section, cut.next(), cut.next()) {
+            (Section::Whole, ..) => return slab(low, high),
+            (Section::Rectangle { .. }, Some(axis), None) => {
+                return slab(from[axis].max(-radius), to[axis].min(radius));
+            }
+            _ => {}
         }
         let (half, node) = ((high - low) / (2 * SPHERE_SLABS) as f64, 0.6f64.sqrt());
         let samples = (0..SPHERE_SLABS).flat_map(|slab| {
