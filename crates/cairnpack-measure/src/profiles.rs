@@ -6,7 +6,7 @@ use cairnpack_core::queries::{DISTURBED_LENGTHS, halton};
 use glam::DVec3;
 
 use crate::grid::SizedGrids;
-use crate::sample::Sample;
+use crate::sample::{Member, Sample};
 use crate::window::{self, Window};
 use crate::work::{Tally, Work};
 use crate::{Profile, Voidage};
@@ -54,9 +54,10 @@ impl<'a> Space<'a> {
     fn is_void(&self, point: DVec3) -> bool {
         let mut void = true;
         for (reach, grid) in self.grids.iter() {
-            grid.near(point, *reach, |member, _| {
-                void =
-                    void && !self.sample.probe.covers(self.sample.members[member].placement, point);
+            grid.near(point, *reach, |member, offset| {
+                let Member { placement, reach, .. } = self.sample.members[member];
+                let is_near = offset.length_squared() <= reach * reach;
+                void = void && !(is_near && self.sample.probe.covers(placement, point));
             });
         }
         void

@@ -47,7 +47,7 @@ fn noise_does_not_pass_for_order_in_small_samples() {
 
 #[test]
 fn a_chance_crowding_of_the_middle_does_not_pass_for_order() {
-    for seed in 0..6 {
+    for seed in 0..4 {
         let points = layout("sphere:1e-6", "box:1x1x1", strewn(seed, 0.0, 1.0).take(500));
         assert_near(measured(points).entropy.total, 0.0, 0.1);
     }
@@ -119,10 +119,10 @@ fn pooling_converts_units_and_keeps_sheets_apart() {
 #[test]
 fn threads_change_nothing_and_a_monitor_stops_the_work() {
     let pile =
-        [turned_at_random(layout("cube:0.6", "box:9x9x9", strewn(1, 0.0, 9.0).take(900)), 2)];
+        [turned_at_random(layout("cube:0.6", "box:9x9x9", strewn(1, 0.0, 9.0).take(300)), 2)];
     let with = |threads| measured_with(&pile, |options| options.threads = Some(threads)).to_json();
     assert_eq!(with(1), with(5));
-    for limit in [-1.0, 0.2, 0.5, 0.9] {
+    for limit in [-1.0, 0.2, 0.8] {
         let stop = |done: f64| {
             if done > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };

@@ -10,14 +10,15 @@ const FREE: f64 = f64::NAN;
 /// The panels of each quantity, which are none if there is nothing to draw.
 fn quantities(report: &MeasureReport) -> [(&'static str, Vec<Panel>); 7] {
     let voidage = &report.voidage;
+    let (bed, bulk) = (("bed", report.bed_density), ("bulk", report.bulk_density));
     [
         ("correlation", [g(report), g_m(report)].into_iter().flatten().collect()),
         ("entropy", entropy(report).into_iter().collect()),
         ("orientations", report.orientations.iter().take(MOST_KINDS).map(orientations).collect()),
         ("contacts", contacts(report).into_iter().collect()),
-        ("voidage_height", profile(report, "height", &voidage.height)),
-        ("voidage_wall", profile(report, "distance from the wall", &voidage.wall)),
-        ("voidage_radius", profile(report, "distance from the axis", &voidage.radius)),
+        ("voidage_height", profile(report, "height", &voidage.height, bed)),
+        ("voidage_wall", profile(report, "distance from the wall", &voidage.wall, bulk)),
+        ("voidage_radius", profile(report, "distance from the axis", &voidage.radius, bulk)),
     ]
 }
 
@@ -100,10 +101,16 @@ fn contacts(report: &MeasureReport) -> Option<Panel> {
     )
 }
 
-fn profile(report: &MeasureReport, coordinate: &str, own: &Profile) -> Vec<Panel> {
+/// With a line at the voidage of a named density.
+fn profile(
+    report: &MeasureReport,
+    coordinate: &str,
+    own: &Profile,
+    (name, density): (&str, Option<f64>),
+) -> Vec<Panel> {
     let panel = along(report, coordinate, "voidage").title(format!("Voidage against {coordinate}"));
-    let bulk = report.bulk_density.map(|density| Series::horizontal(1.0 - density).label("bulk"));
-    let series = bulk.into_iter().chain([Series::line(pairs(&own.at, own.voidage.clone()))]);
+    let level = density.map(|density| Series::horizontal(1.0 - density).label(name));
+    let series = level.into_iter().chain([Series::line(pairs(&own.at, own.voidage.clone()))]);
     let panel = series.fold(panel.y_range(0.0, 1.0), Panel::with);
     if own.at.is_empty() { Vec::new() } else { vec![panel] }
 }
