@@ -105,3 +105,14 @@ fn a_disc_and_a_square_find_the_bottom_of_a_round_container() {
         assert!(position[0].abs() <= -position[1], "{position:?}");
     }
 }
+
+#[test]
+fn a_square_slides_down_a_slot_that_hardly_narrows() {
+    // The slot is as wide as the square at a height of 5. Pivots alone would take millions of steps.
+    let outline = vec![[1e-6, 0.0], [1.0 - 1e-6, 0.0], [1.0 + 3e-6, 20.0], [-3e-6, 20.0]];
+    let mut options = options(&["square:1"], "box:1x1");
+    (options.container, options.count) =
+        (Geometry::Polygon { outline, holes: Vec::new() }, Some(1));
+    let height = pile(&options).placements[0].position[1];
+    assert!((5.49..8.0).contains(&height), "{height}");
+}

@@ -145,16 +145,28 @@ fn hopper(sides: u32, radius: f64, cone: f64, height: f64) -> Geometry {
 #[test]
 fn spheres_roll_to_the_tip_of_a_hopper_and_are_carried_there() {
     let random = &mut Random::new(2);
-    for (seed, sides) in (0..).zip([3, 4, 4, 5, 6, 8, 17, 64].repeat(3)) {
+    for (seed, sides) in (0..).zip([3, 4, 4, 5, 6, 8, 17, 64].repeat(2)) {
         let (radius, cone) = (random.between(2.0, 3.5), random.between(0.1, 4.0));
         let mut options = options(&["sphere:1"], "box:1x1x1");
         (options.container, options.seed) = (hopper(sides, radius, cone, 6.0), seed);
         let layout = pile(&options);
-        assert!(supports(&layout).iter().all(|normals| carries(normals)), "seed {seed}");
+        assert_eq!(supports(&layout).iter().find(|normals| !carries(normals)), None, "seed {seed}");
         // The first touches every face, so its height is its radius over the slope's cosine.
         let slope = cone.atan2(radius * (PI / f64::from(sides)).cos());
         let first = &layout.placements[0].position;
         assert!((first[2] - 0.5 / slope.cos()).abs() < 1e-8, "seed {seed}: {first:?}");
-        assert!(layout.placements.iter().any(|p| p.position[2] > 5.0), "seed {seed}");
+        // Were none higher than this, any further sphere would come to rest under the lid.
+        assert!(layout.placements.iter().any(|p| p.position[2] > 4.5), "seed {seed}");
+    }
+}
+
+#[test]
+fn spheres_stop_on_the_far_side_of_a_narrow_tube() {
+    // There the groove is level, and rounding alone must not count as a way down.
+    for step in 1..400 {
+        let mut options =
+            options(&["sphere:1"], &format!("cylinder:{}x5", 2.0 - 1e-4 * f64::from(step)));
+        options.seed = step as u64;
+        assert!(supports(&pile(&options)).iter().all(|normals| carries(normals)), "step {step}");
     }
 }

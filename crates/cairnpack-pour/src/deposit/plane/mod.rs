@@ -4,6 +4,8 @@
 //! 2. It pivots about a touch that bears it, towards its centre of mass.
 //! 3. It slides down a face that bears it, unless friction holds it. A disc always does.
 //!
+//! On a face that is all but upright, the slide comes before the pivot.
+//!
 //! Each move ends where the body meets something or the touch ends, and lowers the centre of mass.
 //! The body rests when no move does.
 
@@ -47,7 +49,9 @@ impl Mover {
             scene.touches(&self.body, self.touching, &mut self.touches);
             let is_borne = self.touches.iter().any(Touch::bears);
             let lower = if is_borne {
-                self.pivot(scene, pose).or_else(|| self.slide(scene, pose))
+                self.slide(scene, pose, Touch::is_sheer)
+                    .or_else(|| self.pivot(scene, pose))
+                    .or_else(|| self.slide(scene, pose, Touch::bears))
             } else {
                 self.fall(scene, pose)
             };
@@ -58,13 +62,20 @@ impl Mover {
         }
     }
 
-    /// Makes up to `most` of a motion, if no touch is in its way and it lowers the body.
-    fn advance(&self, scene: &Scene, pose: Pose, motion: Motion, most: f64) -> Option<Pose> {
+    /// Makes a `share` of what is free of a motion, up to `most`, if no touch is in its way and it lowers the body.
+    fn advance(
+        &self,
+        scene: &Scene,
+        pose: Pose,
+        motion: Motion,
+        most: f64,
+        share: f64,
+    ) -> Option<Pose> {
         if most <= 0.0 || self.touches.iter().any(|touch| touch.blocks(motion, self.touching)) {
             return None;
         }
         let amount = scene.clearance(&self.body, motion, self.touching, most);
-        Some(motion.apply(pose, amount)).filter(|to| to.centre.y < pose.centre.y)
+        Some(motion.apply(pose, share * amount)).filter(|to| to.centre.y < pose.centre.y)
     }
 
     fn fall(&self, scene: &Scene, pose: Pose) -> Option<Pose> {
@@ -111,11 +122,13 @@ impl Mover {
             let ends = turning.filter_map(|face| level(face.normal)).chain(lowest);
             let longest = STRIDE * self.body.reach / (2.0 * arm.length());
             let most = ends.fold(QUARTER.min(longest), f64::min);
-            self.advance(scene, pose, Motion::Turn { hinge, sense }, most)
+            // Half a pivot leaves room to slide. Whole ones would walk down a slot in tiny steps.
+            let share = if touch.is_sheer() && !self.body.is_disc() { 0.5 } else { 1.0 };
+            self.advance(scene, pose, Motion::Turn { hinge, sense }, most, share)
         })
     }
 
-    fn slide(&self, scene: &Scene, pose: Pose) -> Option<Pose> {
+    fn slide(&self, scene: &Scene, pose: Pose, on: fn(&Touch) -> bool) -> Option<Pose> {
         let along = |touch: &Touch| {
             if touch.on_bowl {
                 return self.turn(scene, pose, DVec2::ZERO, touch);
@@ -124,10 +137,10 @@ impl Mover {
                 let direction = face.normal.perp() * -face.normal.x.signum();
                 let run = face.runs[usize::from(face.normal.x > 0.0)];
                 let most = run.min(STRIDE * self.body.reach);
-                self.advance(scene, pose, Motion::Shift(direction), most)
+                self.advance(scene, pose, Motion::Shift(direction), most, 1.0)
             })
         };
-        let slid = self.touches.iter().filter(|touch| touch.bears()).find_map(along)?;
+        let slid = self.touches.iter().filter(|touch| on(touch)).find_map(along)?;
         let held = !self.body.is_disc() && grip::holds(&self.touches, pose.centre, self.body.reach);
         (!held).then_some(slid)
     }

@@ -13,6 +13,9 @@ const MAX_SUNK: f64 = 100.0;
 /// A corner whose own edges dip below a face by more than this is at that face's back.
 const MAX_DIP: f64 = 0.01;
 
+/// The sine of 1°.
+const SHEER: f64 = 0.017_452_406;
+
 /// One face along which the two may part. Where two corners meet there are several, and a motion
 /// that respects any one of them is free.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +47,11 @@ impl Touch {
     /// Whether it is in the way of a fall.
     pub fn bears(&self) -> bool {
         self.faces.iter().all(|face| face.normal.y > FLAT)
+    }
+
+    /// Whether it bears, but is all but upright.
+    pub fn is_sheer(&self) -> bool {
+        self.bears() && self.faces.iter().any(|face| face.normal.y < SHEER)
     }
 
     pub fn blocks(&self, motion: Motion, touching: f64) -> bool {

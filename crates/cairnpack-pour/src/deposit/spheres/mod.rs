@@ -133,7 +133,8 @@ impl Surroundings {
         let is_open = |way: &DVec3| {
             way.z <= FLAT && contacts.iter().all(|contact| contact.normal.dot(*way) >= -FLAT)
         };
-        let is_lower = |to: &DVec3| to.z < centre.z;
+        // No event is so near, so a shorter roll is only the rounding of a place of rest.
+        let is_lower = |to: &DVec3| to.z < centre.z && to.distance(centre) > self.touching / 2.0;
         let on_one = |support: &Contact| {
             let normal = support.normal;
             // On the very top of a ball, any way is down.

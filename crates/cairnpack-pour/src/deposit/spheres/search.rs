@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::obstacle::Obstacle;
 use super::{RELEASE, Surroundings};
+use crate::deposit::turn::FLAT;
 
 /// A path may graze an obstacle this deep, in strides, unnoticed. Where it ends is still exact.
 const GRAZE: f64 = 1e-7;
@@ -41,6 +42,9 @@ pub fn along_tube(start: DVec3, ball: DVec3, direction: DVec3, around: &Surround
         }
     };
     let mut sweep = to - from;
+    if sweep <= FLAT {
+        return start;
+    }
     let strays = |sweep: f64| path(from + sweep).distance(path(from)) > around.stride;
     while strays(sweep) {
         sweep /= 2.0;
