@@ -136,7 +136,8 @@ pub fn check(layout: &Layout, options: &CheckOptions) -> Result<CheckReport> {
     let mut between = Tally::new(layout.spacing, tolerance, [Overlap, Spacing]);
     for members in sheets.values() {
         let search = tree(members.iter().map(|&i| body(i).bounds()));
-        for &i in members {
+        // In the tree's order, neighbours follow each other and are still in the cache.
+        for i in search.leaves(|_| true).map(|k| members[k as usize]) {
             let one = body(i);
             let near = aabb(one.bounds().padded(between.clearance));
             for j in search.intersect_aabb(&near).map(|k| members[k as usize]).filter(|&j| j > i) {
