@@ -30,8 +30,10 @@ const CALMING_INTERVAL: f64 = 3.0;
 /// this much per second². It can't hold a body that would otherwise fall.
 const DRAG_GROWTH: f64 = 3.0;
 const MAX_DRAG: f64 = 8.0;
-/// After this many seconds it grows again, to stop a ball that creeps over an all but level face.
-const CREEP_SECONDS: f64 = 15.0;
+/// After this many seconds it grows again, and faster, to stop a ball that creeps over an all but
+/// level face, or a smooth pile that goes on shifting by a hair.
+const CREEP_SECONDS: f64 = 7.0;
+const LATE_GROWTH: f64 = 8.0;
 /// Drag also draws out the last avalanches, so where nothing rolls it waits this many seconds.
 const DRAG_DELAY: f64 = 4.0;
 /// A pile churns if a quarter of the bodies this far down are faster than this, in lengths per
@@ -195,7 +197,7 @@ impl<'a> Pile<'a> {
         let mut seconds = 0.0;
         while !at_rest && seconds < MAX_SETTLING {
             let before: Vec<Body> = live.iter().map(|&id| self.bodies[id].clone()).collect();
-            let late = DRAG_GROWTH * (seconds - CREEP_SECONDS).max(0.0);
+            let late = LATE_GROWTH * (seconds - CREEP_SECONDS).max(0.0);
             let drag = |delay: f64| (DRAG_GROWTH * (seconds - delay)).clamp(0.0, MAX_DRAG) + late;
             for &id in &live {
                 let rolls = self.setup.parts[self.bodies[id].part].rolls;
@@ -219,7 +221,7 @@ impl<'a> Pile<'a> {
             };
             at_rest = strayed(limit) == 0;
             // A few bodies that still roll or slide only need time, unless they go on and on.
-            let trembles = strayed(limit / 4.0) > live.len() / 4 || seconds >= MAX_SETTLING / 3.0;
+            let trembles = strayed(limit / 2.0) > live.len() / 4 || seconds >= MAX_SETTLING / 2.0;
             if trembles && seconds % CALMING_INTERVAL == 0.0 {
                 tuning = tuning.calmer();
             }
