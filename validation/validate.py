@@ -8,6 +8,7 @@ from statistics import mean
 from typing import Any
 
 from figures import Figure, near, pour
+from order import random_points, square_lattice
 from packings import deposited, platonic, spheres, tubes
 
 # The mean density of squares of each edge in a 40 x 40 box, poured with Box2D one at a time from
@@ -80,7 +81,7 @@ GROUPS: dict[str, Callable[[], Iterator[Figure]]] = {
     group.__name__: group
     for group in (
         *(squares, cubes, deposited, spheres, tubes, platonic),
-        *(safe_count, scale, shortcuts),
+        *(random_points, square_lattice, safe_count, scale, shortcuts),
     )
 }
 

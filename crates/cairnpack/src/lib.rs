@@ -1,7 +1,8 @@
 //! Put things in a space.
 //!
 //! [`pour`] throws objects of any shape into a container and tells how many fit with the lid
-//! closed. Its pile is a [`Layout`], which [`check`] verifies and [`export`] saves or draws.
+//! closed. Its pile is a [`Layout`], which [`check`] verifies, [`measure`] describes and
+//! [`export`] saves or draws. [`sweep`] pours every combination of a study's settings.
 //!
 //! ```
 //! # #[cfg(all(feature = "pour", feature = "io"))] {

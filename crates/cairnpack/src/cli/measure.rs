@@ -1,6 +1,5 @@
 //! `cairnpack measure`.
 
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use cairnpack::{Error, MeasureOptions, MeasureReport, Result, Unit};
@@ -8,7 +7,7 @@ use cairnpack_core::words::split_quantity;
 
 use crate::Outcome;
 use crate::figures::{counted, lengths, rounded, row};
-use crate::output::{printable, tell};
+use crate::output::{print, printable, tell};
 use crate::watch::Watch;
 
 const KINDS_SHOWN: usize = 5;
@@ -125,14 +124,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     let saved = arguments.outputs().map(|path| cairnpack::export_measure(&report, path));
     let saved = saved.fold(Ok(()), Result::and);
-    let text = if arguments.json { report.to_json() + "\n" } else { summary(&report) };
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            let cause = format!("the result can't be printed: {error}");
-            Err(Error::new(cause, "check where the output goes"))
-        }
-        _ => saved.map(|()| Outcome::Yes),
-    }
+    print(arguments.json, &report, || summary(&report))?;
+    saved.map(|()| Outcome::Yes)
 }
 
 fn summary(report: &MeasureReport) -> String {

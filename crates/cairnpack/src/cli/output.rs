@@ -60,28 +60,31 @@ impl Output {
         self.files().map(|path| cairnpack::export(layout, path)).fold(Ok(()), Result::and)
     }
 
-    /// Prints the result, as JSON or as its summary. A reader that has gone away is no error.
     pub fn print(&self, result: &impl Serialize, summary: impl FnOnce() -> String) -> Result<()> {
-        let text = if self.json {
-            serde_json::to_string(result).map(|json| json + "\n")
-        } else {
-            Ok(summary())
-        };
-        let written =
-            text.map_err(Into::into).and_then(|text| std::io::stdout().write_all(text.as_bytes()));
-        match written {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(
-                format!("the result can't be printed: {error}"),
-                "check where the output goes",
-            )),
-            _ => Ok(()),
-        }
+        print(self.json, result, summary)
     }
 
     pub fn note(&self, note: &str) {
         if !self.quiet {
             tell(note);
         }
+    }
+}
+
+/// Prints a result, as JSON or as its summary. A reader that has gone away is no error.
+pub fn print(
+    as_json: bool,
+    result: &impl Serialize,
+    summary: impl FnOnce() -> String,
+) -> Result<()> {
+    let text =
+        if as_json { serde_json::to_string(result).map(|json| json + "\n") } else { Ok(summary()) };
+    match text.map_err(Into::into).and_then(|text| std::io::stdout().write_all(text.as_bytes())) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(
+            format!("the result can't be printed: {error}"),
+            "check where the output goes",
+        )),
+        _ => Ok(()),
     }
 }
 

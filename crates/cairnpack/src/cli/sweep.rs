@@ -1,13 +1,12 @@
 //! `cairnpack sweep`.
 
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use cairnpack::{CombinationReport, Error, Result, Study, Summary, SweepOptions, SweepReport};
+use cairnpack::{CombinationReport, Result, Study, Summary, SweepOptions, SweepReport};
 
 use crate::Outcome;
 use crate::figures::{counted, rounded};
-use crate::output::{printable, tell};
+use crate::output::{print, printable, tell};
 use crate::watch::Watch;
 
 const AFTER_HELP: &str = r#"A study has `shape` and any flag of `pour`; the lists under [vary] are combined:
@@ -69,20 +68,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if !arguments.quiet {
         report.notes.iter().for_each(|note| tell(&format!("note: {note}")));
     }
-    print(&report, arguments.json)?;
+    print(arguments.json, &report, || summary(&report))?;
     Ok(warn(&report, &options.folder))
-}
-
-/// A reader that has gone away is no error.
-fn print(report: &SweepReport, as_json: bool) -> Result<()> {
-    let text = if as_json { serde_json::to_string(report) } else { Ok(summary(report)) };
-    match text.map_err(Into::into).and_then(|text| writeln!(std::io::stdout(), "{text}")) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(
-            format!("the result can't be printed: {error}"),
-            "check where the output goes",
-        )),
-        _ => Ok(()),
-    }
 }
 
 fn summary(report: &SweepReport) -> String {
@@ -96,7 +83,7 @@ fn summary(report: &SweepReport) -> String {
         text += &format!("and {} more in summary.csv\n", combinations.len() - MOST_LINES);
     }
     let total = counted(*total, "run");
-    format!("{text}\n{total}: {computed} computed, {reused} reused, {failed} failed")
+    format!("{text}\n{total}: {computed} computed, {reused} reused, {failed} failed\n")
 }
 
 fn row(combination: &CombinationReport) -> Vec<String> {
