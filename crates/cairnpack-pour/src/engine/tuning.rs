@@ -17,6 +17,8 @@ const STRIDE: f64 = 0.1;
 /// between stout bodies stills but nothing else does.
 const PASSES_IF_FIRM: f64 = 1.3;
 const PASSES: f64 = 2.6;
+/// Below this friction, a deep pile trembles unless the steps are half as long.
+const SMOOTH_FRICTION: f64 = 0.05;
 const MIN_SUBSTEPS: usize = 3;
 const MAX_CALMING_STEPS: usize = 24;
 /// For reference, steps are this many times shorter and overlaps this many times smaller.
@@ -48,7 +50,8 @@ impl Tuning {
         let frequency = BASE_FREQUENCY * stiffness;
 
         let travel = setup.protocol.impact_speed() * TICK;
-        let steps = (travel * care / (STRIDE * libm::pow(gauge, 0.75))).round();
+        let smoothness = if options.friction < SMOOTH_FRICTION { care.max(2.0) } else { care };
+let steps = (travel * smoothness / (STRIDE * libm::pow(gauge, 0.75))).round();
         let stride = travel / steps;
         let firm = gauge > 0.99 && options.friction >= FIRM_FRICTION && !options.reference;
         let passes = frequency * TICK * if firm { PASSES_IF_FIRM } else { PASSES };
