@@ -99,17 +99,22 @@ impl Shell {
             .then(|| separation(&self.placed(face), piece, hint.unwrap_or(normal), limit))
     }
 
-    /// The move that takes a body out of the face that it is deepest in, or with `any` out of the
-    /// first; `None` if it is in none by more than `slack`.
-    pub fn push_out(&self, body: &Placed, slack: f64, any: bool) -> Option<DVec3> {
-        let mut pushes = self.near(body.bounds()).into_iter().filter_map(|face| {
-            let depth = body.padding() - self.measure(face, body, None, 0.0)?.gap;
+    /// The move that takes a body out of the face that it reaches farthest behind; `None` if it is
+    /// in none by more than `slack`.
+    pub fn push_out(&self, body: &Placed, slack: f64) -> Option<DVec3> {
+        let behind = |face: u32| {
             let (normal, corner) =
                 (self.faces[face as usize].normal, self.mesh.face(face as usize)[0]);
-            let behind = body.padding() + (corner - body.support(-normal)).dot(normal);
-            (depth > slack).then_some(normal * behind)
-        });
-        if any { pushes.next() } else { pushes.max_by(|a, b| a.length().total_cmp(&b.length())) }
+            (body.padding() + (corner - body.support(-normal)).dot(normal), face)
+        };
+        let mut faces: Vec<(f64, u32)> = self.near(body.bounds()).into_iter().map(behind).collect();
+        faces.retain(|entry| entry.0 > slack);
+        faces.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let is_in = |&(_, face): &(f64, u32)| {
+            self.measure(face, body, None, 0.0)
+                .is_some_and(|found| body.padding() - found.gap > slack)
+        };
+        faces.into_iter().find(is_in).map(|(depth, face)| self.faces[face as usize].normal * depth)
     }
 
     /// The height that a body's centre reaches when it goes straight up (`way` 1) or down (−1).

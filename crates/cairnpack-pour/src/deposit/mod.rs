@@ -87,8 +87,7 @@ fn fill(
                 kept.push(*pose);
             }
             None if options.stop == Stop::First => break,
-            None if options.count.is_some() => supply.put_back(item),
-            None => {}
+            None => supply.put_back(item),
         }
         if Some(kept.len()) == options.count
             || filling.is_full_after(inside.is_some(), surface.height)

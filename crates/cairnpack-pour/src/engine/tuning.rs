@@ -51,7 +51,7 @@ impl Tuning {
 
         let travel = setup.protocol.impact_speed() * TICK;
         let smoothness = if options.friction < SMOOTH_FRICTION { care.max(2.0) } else { care };
-let steps = (travel * smoothness / (STRIDE * libm::pow(gauge, 0.75))).round();
+        let steps = (travel * smoothness / (STRIDE * libm::pow(gauge, 0.75))).round();
         let stride = travel / steps;
         let firm = gauge > 0.99 && options.friction >= FIRM_FRICTION && !options.reference;
         let passes = frequency * TICK * if firm { PASSES_IF_FIRM } else { PASSES };

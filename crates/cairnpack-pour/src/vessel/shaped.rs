@@ -159,7 +159,7 @@ impl Shaped {
         let mut frame = Frame::new(point, rotation, part.scale);
         for _ in 0..=pushes {
             let body = Placed { convex: &part.part.envelope, frame: &frame };
-            let Some(push) = self.shell.push_out(&body, SNUG, pushes == 0) else {
+            let Some(push) = self.shell.push_out(&body, SNUG) else {
                 let [floor, ceiling] = [-1.0, 1.0].map(|way| self.shell.travel(&body, way));
                 let fit = Fit { rotation, spot: frame.position.xy() };
                 return self.shell.contains(frame.position).then_some(Entry {
@@ -175,7 +175,9 @@ impl Shaped {
 
     pub fn fit(&self, part: Scaled) -> Option<Entry> {
         let (mut random, square) = (Random::new(0), right_angle_turns(self.dimension));
-        (0..FIT_TRIES).find_map(|attempt| {
+        // Every try in a sphere ends in its middle, and meets thousands of facets there.
+        let tries = if self.radius.is_some() { FIT_TRIES / 100 } else { FIT_TRIES };
+        (0..tries).find_map(|attempt| {
             let rotation = match attempt % 2 {
                 0 => square[attempt / 2 % square.len()],
                 _ => random_rotation(self.dimension, &mut random),
