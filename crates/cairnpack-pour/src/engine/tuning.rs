@@ -50,13 +50,14 @@ impl Tuning {
         let frequency = BASE_FREQUENCY * stiffness;
 
         let travel = setup.protocol.impact_speed() * TICK;
-        let smoothness = if options.friction < SMOOTH_FRICTION { care.max(2.0) } else { care };
-        let steps = (travel * smoothness / (STRIDE * libm::pow(gauge, 0.75))).round();
+
+        let steps = (travel * care / (STRIDE * libm::pow(gauge, 0.75))).round();
         let stride = travel / steps;
         let firm = gauge > 0.99 && options.friction >= FIRM_FRICTION && !options.reference;
         let passes = frequency * TICK * if firm { PASSES_IF_FIRM } else { PASSES };
+        let smooth = options.friction < SMOOTH_FRICTION && !options.reference;
         Self {
-            steps: steps as usize,
+            steps: steps as usize * if smooth { 2 } else { 1 },
             substeps: ((passes / steps).round() as usize).max(MIN_SUBSTEPS),
             frequency,
             // A body can sink a quarter of its thickness into another and still be pushed back.

@@ -194,7 +194,7 @@ impl<'a> Pile<'a> {
             if rough { (tuning, 10.0 * REST_DISTANCE) } else { (tuning.exact(), REST_DISTANCE) };
         let live = self.live();
         let mut at_rest = false;
-        let mut seconds = 0.0;
+        let (mut seconds, mut earlier_unrest) = (0.0, None);
         while !at_rest && seconds < MAX_SETTLING {
             let before: Vec<Body> = live.iter().map(|&id| self.bodies[id].clone()).collect();
             let late = LATE_GROWTH * (seconds - CREEP_SECONDS).max(0.0);
@@ -213,18 +213,20 @@ impl<'a> Pile<'a> {
                 progress(0.0)?;
             }
             seconds += REST_TICKS as f64 * TICK;
-            let strayed = |further: f64| {
-                let moves = live.iter().zip(&before);
-                moves
-                    .filter(|&(&id, before)| moved(self.setup, before, &self.bodies[id]) >= further)
-                    .count()
-            };
-            at_rest = strayed(limit) == 0;
-            // A few bodies that still roll or slide only need time, unless they go on and on.
-            let trembles = strayed(limit / 2.0) > live.len() / 4 || seconds >= MAX_SETTLING / 2.0;
-            if trembles && seconds % CALMING_INTERVAL == 0.0 {
+            let moves = live.iter().zip(&before);
+            let moves: Vec<f64> =
+                moves.map(|(&id, before)| moved(self.setup, before, &self.bodies[id])).collect();
+            at_rest = moves.iter().all(|&moved| moved < limit);
+            let (unrest, due) = (moves.iter().sum::<f64>(), seconds % CALMING_INTERVAL == 0.0);
+            let earlier = *earlier_unrest.get_or_insert(unrest);
+            // A few bodies that still roll or slide only need time, unless they go on and on. So
+            // does a whole pile whose unrest is dying down.
+            let widespread =
+                moves.iter().filter(|&&moved| moved >= limit / 4.0).count() > live.len() / 4;
+            if due && ((widespread && unrest > earlier / 2.0) || seconds >= MAX_SETTLING / 2.0) {
                 tuning = tuning.calmer();
             }
+            earlier_unrest = Some(if due { unrest } else { earlier });
         }
         live.iter().for_each(|&id| self.engine.set_drag(id, 0.0, 0.0));
         ControlFlow::Continue(at_rest)
