@@ -36,6 +36,7 @@ pub struct Tuning {
     pub prediction: f64,
     /// A pair's contacts are kept until it has moved this many lengths.
     pub recycle: f64,
+    smooth: bool,
 }
 
 impl Tuning {
@@ -60,15 +61,17 @@ impl Tuning {
             steps: steps as usize * if smooth { 2 } else { 1 },
             substeps: ((passes / steps).round() as usize).max(MIN_SUBSTEPS),
             frequency,
+            smooth,
             // A body can sink a quarter of its thickness into another and still be pushed back.
             prediction: (1.25 * stride - thickness / 4.0).max(0.4 * stride),
             recycle: if options.reference { 0.0 } else { (5.0 * depth).min(stride / 2.0) },
         }
     }
 
-    /// The same with fresh contacts, for the last of the settling.
+    /// The same with fresh contacts, for the last of the settling. A smooth pile keeps its contacts,
+    /// since every renewal would stir it up again.
     pub fn exact(self) -> Self {
-        Self { recycle: self.recycle / 10.0, ..self }
+        Self { recycle: self.recycle / if self.smooth { 1.0 } else { 10.0 }, ..self }
     }
 
     /// The same with shorter steps, which calms a pile that trembles. More passes alone would not
