@@ -63,7 +63,9 @@ impl FromStr for Unit {
     fn from_str(text: &str) -> Result<Self, Error> {
         let name = text.trim().to_lowercase().replace("meter", "metre");
         match name.as_str() {
-            "um" | "µm" | "μm" | "micrometre" | "micrometres" => Ok(Self::Micrometre),
+            "um" | "µm" | "μm" | "micron" | "microns" | "micrometre" | "micrometres" => {
+                Ok(Self::Micrometre)
+            }
             "mm" | "millimetre" | "millimetres" => Ok(Self::Millimetre),
             "cm" | "centimetre" | "centimetres" => Ok(Self::Centimetre),
             "m" | "metre" | "metres" => Ok(Self::Metre),

@@ -6,9 +6,12 @@ use cairnpack_core::{Error, Result, Unit};
 
 use crate::{files, text};
 
-const FORM: &str =
-    "give a header such as `size_mm,passing` or `size_mm,retained`, and a row for each sieve";
-const SIZE_WORDS: [&str; 6] = ["size", "aperture", "opening", "diameter", "sieve", "mesh"];
+const FORM: &str = "give a header such as `size_mm,passing` or `size_mm,retained`, and a row for each sieve, with its aperture and not its mesh number";
+const SIZE_WORDS: [&str; 5] = ["size", "aperture", "opening", "diameter", "sieve"];
+/// A column with one of these and no unit numbers the sieves, the finest highest.
+const NUMBER_WORDS: [&str; 4] = ["mesh", "no", "nr", "number"];
+/// A mass with one of these is not that of the material alone.
+const TARE_WORDS: [&str; 4] = ["sieve", "tare", "empty", "gross"];
 const PASSING_WORDS: [&str; 4] = ["passing", "pass", "finer", "undersize"];
 const RETAINED_WORDS: [&str; 7] =
     ["retained", "mass", "weight", "fraction", "share", "percent", "%"];
@@ -39,37 +42,53 @@ struct Columns {
     amount: usize,
     kind: Amount,
     unit: Option<Unit>,
+    /// Which columns these are, for the user.
+    reading: String,
+    decimal_commas: bool,
 }
 
 impl Columns {
-    fn of(header: &[String]) -> Option<Self> {
+    fn of(header: &[String], decimal_commas: bool) -> Option<Self> {
         let words = |cell: &String| -> Vec<String> {
             let spaced = cell.to_lowercase().replace('%', " % ");
             spaced.split(|c: char| !c.is_alphabetic() && c != '%').map(Into::into).collect()
         };
         let cells: Vec<Vec<String>> = header.iter().map(words).collect();
         let has = |column: usize, word: &str| cells[column].iter().any(|own| own == word);
-        let find = |words: &[&str], skip: Option<usize>| {
-            let others = || (0..cells.len()).filter(move |&column| Some(column) != skip);
-            words.iter().find_map(|word| others().find(|&column| has(column, word)))
+        let has_any = |column: usize, words: &[&str]| words.iter().any(|word| has(column, word));
+        let find = |words: &[&str], may_be: &dyn Fn(usize) -> bool| {
+            words.iter().find_map(|word| (0..cells.len()).find(|&c| may_be(c) && has(c, word)))
         };
-        let unit_of = |column: usize| cells[column].iter().rev().find_map(|word| word.parse().ok());
-        let size = find(&SIZE_WORDS, None).or((0..cells.len()).find(|&c| unit_of(c).is_some()))?;
-        let (amount, kind) = match find(&PASSING_WORDS, Some(size)) {
+        // "in" is a word as well as a unit, so it only counts as the last.
+        let unit_of =
+            |column: usize| cells[column].iter().rfind(|word| !word.is_empty())?.parse().ok();
+        let size = (0..cells.len()).find(|&column| unit_of(column).is_some());
+        let size = size.or(find(&SIZE_WORDS, &|column| !has_any(column, &NUMBER_WORDS)))?;
+        let (amount, kind) = match find(&PASSING_WORDS, &|column| column != size) {
             Some(column) => (column, Amount::Passing),
             None => {
-                let column = find(&RETAINED_WORDS, Some(size))?;
-                let summed = has(column, "cumulative") || has(column, "cum");
+                let is_net = |column: usize| !has_any(column, &TARE_WORDS) || has(column, "on");
+                let column = find(&RETAINED_WORDS, &|column| column != size && is_net(column))?;
+                let summed = has_any(column, &["cumulative", "cum"]);
                 (column, if summed { Amount::AllRetained } else { Amount::Retained })
             }
         };
-        Some(Self { size, amount, kind, unit: unit_of(size) })
+        let reading = format!(
+            "read sizes from `{:.40}` and amounts from `{:.40}`",
+            header[size], header[amount]
+        );
+        Some(Self { size, amount, kind, unit: unit_of(size), reading, decimal_commas })
     }
 
     /// A sieve's aperture, which is 0 for the pan, and its amount; `None` for a row of totals.
     fn read(&self, cells: &[String]) -> Result<Option<[f64; 2]>> {
         let cell = |column: usize| cells.get(column).map_or("", String::as_str);
         let number = |text: &str| {
+            let in_threes = text.split_once(',').is_some_and(|(a, b)| a != "0" && b.len() == 3);
+            if in_threes && !self.decimal_commas {
+                let cause = format!("the comma in `{text:.40}` may mark thousands or decimals");
+                return Err(Error::new(cause, "write the number with a decimal point alone"));
+            }
             let value = text.trim_end_matches('%').trim().replace(',', ".").parse().ok();
             value.filter(|value| (0.0..1e30).contains(value)).ok_or_else(|| {
                 Error::new(format!("`{text:.40}` is not a number from 0 up"), "correct the cell")
@@ -106,7 +125,7 @@ fn rows(text: &str, delimiter: u8) -> Vec<(u64, Vec<String>)> {
 fn parse(text: &str) -> Result<SieveFile> {
     let table = [b'\t', b';', b','].into_iter().find_map(|delimiter| {
         let mut rows = rows(text, delimiter).into_iter();
-        Some((rows.find_map(|(_, cells)| Columns::of(&cells))?, rows))
+        Some((rows.find_map(|(_, cells)| Columns::of(&cells, delimiter != b','))?, rows))
     });
     let (columns, rows) = table
         .ok_or_else(|| Error::new("no row names a column of sizes and one of amounts", FORM))?;
@@ -143,7 +162,7 @@ fn parse(text: &str) -> Result<SieveFile> {
     else {
         return Err(Error::new("it lists no sieve, or no material", FORM));
     };
-    let mut notes = Vec::new();
+    let mut notes = vec![columns.reading];
     if pan > 0.0 {
         passing.insert(0, [finest / SIEVE_STEP, 0.0]);
         notes.push(format!(
@@ -173,12 +192,13 @@ mod tests {
             "size_mm,passing\n1,0\n2,25\n4,100\n",
             "Sand, batch 7\n\nPassing (%);Aperture [mm]\n100;4,0\n25,0;2\n0;1\n",
             "Sieve no.,Opening (mm),Mass retained (g)\n5,4,0\n10,2,300\n18,1,100\npan,,0\nTotal,,400",
+            "Sieve No.,mm,Sieve mass (g),Sample mass (g)\n5,4,500,0\n10,2,480,30\n18,1,470,10\n",
             "size in mm\tcumulative retained\n4\t0\n2\t0.75\n1\t1\n",
         ];
         for text in texts {
             let file = parse(text).unwrap();
             assert_eq!(file.passing, [[1.0, 0.0], [2.0, 0.25], [4.0, 1.0]], "{text}");
-            assert!(file.unit == Some(Unit::Millimetre) && file.notes.is_empty(), "{text}");
+            assert!(file.unit == Some(Unit::Millimetre) && file.notes.len() == 1, "{text}");
         }
     }
 
@@ -186,7 +206,7 @@ mod tests {
     fn open_classes_are_bounded_with_a_note() {
         let file = parse("size,retained\n2,1\n1,2\n0,1\n").unwrap();
         assert_eq!(file.passing, [[0.5, 0.0], [1.0, 0.25], [2.0, 0.75], [4.0, 1.0]]);
-        assert_eq!(file.notes.len(), 2);
+        assert_eq!(file.notes.len(), 3);
     }
 
     #[test]
@@ -194,6 +214,8 @@ mod tests {
         for (text, cause) in [
             ("size,passing\n1,60\n2,40\n", "line 3: the sieve of 2"),
             ("size,passing\n1,lots\n", "line 2: `lots`"),
+            ("Mesh,Retained (g)\n4,0\n8,9\n", "not its mesh number"),
+            ("size,retained\n1,\"1,200\"\n", "thousands or decimals"),
             ("1,0\n2,100\n", "no row names"),
             ("size,retained\n1,0\n", "no material"),
         ] {

@@ -6,23 +6,28 @@
 use std::collections::VecDeque;
 
 use crate::setup::Setup;
+use crate::supply::{Item, Supply};
 
 /// A level is complete when no more than this share of the recent bodies found a place.
 const STRAGGLERS: f64 = 0.05;
 const LEAST_RECENT: f64 = 30.0;
+/// A large body is given up after so many tries, while there is room for ordinary ones.
+const LARGE_TRIES: usize = 12;
 
 pub struct Filling<'a> {
     setup: &'a Setup<'a>,
     /// Everything below is known to be complete.
     level: f64,
     tried: usize,
+    /// How often the present body has been thrown, if it is a large one.
+    large_tries: usize,
     /// Which of the recent tries found a place.
     placed: VecDeque<usize>,
 }
 
 impl<'a> Filling<'a> {
     pub fn new(setup: &'a Setup) -> Self {
-        Self { setup, level: 0.0, tried: 0, placed: VecDeque::new() }
+        Self { setup, level: 0.0, tried: 0, large_tries: 0, placed: VecDeque::new() }
     }
 
     /// The heights at which a place for the next body is looked for, given the pile's [`surface`].
@@ -32,8 +37,34 @@ impl<'a> Filling<'a> {
     }
 
     /// Notes whether a body found a place, and says whether the container is now full.
-    pub fn is_full_after(&mut self, placed: bool, surface: f64) -> bool {
-        let level = self.level.max(surface);
+    ///
+    /// A body that found none goes back to the supply, or small ones would go on filling gaps and
+    /// the mix would be lost. Only a large one under a lid that is still far off is left out.
+    pub fn is_full_after(
+        &mut self,
+        item: Item,
+        placed: bool,
+        surface: f64,
+        supply: &mut Supply,
+    ) -> bool {
+        let (setup, level) = (self.setup, self.level.max(surface));
+        let ordinary = setup.mean(|part| part.solid.reach, 1);
+        let is_large = setup.scaled(item).reach() > 1.001 * ordinary;
+        if !placed
+            && is_large
+            && setup.options.count.is_none()
+            && level < setup.top() - 3.0 * ordinary
+        {
+            self.large_tries = (self.large_tries + 1) % LARGE_TRIES;
+            if self.large_tries > 0 {
+                supply.put_back(item);
+            }
+            return false;
+        }
+        self.large_tries = 0;
+        if !placed {
+            supply.put_back(item);
+        }
         let window = (2.0 * self.setup.bodies_per_layer(level)).max(LEAST_RECENT) as usize;
         self.tried += 1;
         self.placed.extend(placed.then_some(self.tried));
@@ -44,7 +75,9 @@ impl<'a> Filling<'a> {
             return false;
         }
         *self = Self { level: level + 0.5, ..Self::new(self.setup) };
-        self.setup.vessel.section().is_some() || self.level >= self.setup.top()
+        // A body that finds no way in just above the mouth finds none higher up.
+        let last = setup.top().min(surface.max(setup.vessel.height) + 2.0 * setup.reach);
+        setup.vessel.section().is_some() || self.level >= last
     }
 }
 

@@ -38,6 +38,8 @@ pub struct PourReport {
     pub height: Option<Summary>,
     /// Whether every run kept the promised overlap.
     pub overlap_met: bool,
+    /// Whether the bodies were deposited exactly, and not moved by the engine.
+    pub exact: bool,
     /// Whether the job was stopped; everything here is then about the runs that had finished.
     pub interrupted: bool,
     /// Each shape, as it was read and as the solver saw it.
@@ -149,6 +151,7 @@ impl PourReport {
             }),
             height: statistics::summary(&heights).filter(|_| asked).map(|h| Summary { p95, ..h }),
             overlap_met: runs.iter().all(|run| run.overlap <= options.overlap),
+            exact: options.method == crate::Method::Deposit && crate::deposit::is_exact(setup),
             interrupted: runs.len() < options.runs,
             parts: (setup.parts.iter().enumerate())
                 .map(|(shape, part)| {

@@ -107,7 +107,7 @@ impl<'a> Setup<'a> {
     }
 
     /// The mean over the bodies of something that grows with a `power` of their size.
-    fn mean(&self, value: impl Fn(&Part) -> f64, power: usize) -> f64 {
+    pub fn mean(&self, value: impl Fn(&Part) -> f64, power: usize) -> f64 {
         let each =
             self.parts.iter().zip(&self.recipe.shares).map(|(part, share)| value(part) * share);
         each.sum::<f64>() * self.recipe.mean_powers[power]

@@ -87,10 +87,10 @@ fn fill(
                 kept.push(*pose);
             }
             None if options.stop == Stop::First => break,
-            None => supply.put_back(item),
+            None => {}
         }
         if Some(kept.len()) == options.count
-            || filling.is_full_after(inside.is_some(), surface.height)
+            || filling.is_full_after(item, inside.is_some(), surface.height, &mut supply)
         {
             break;
         }

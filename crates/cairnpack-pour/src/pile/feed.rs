@@ -102,15 +102,15 @@ impl<'a> Feed<'a> {
                 let fall = Fall { lift, speed, band: filling.band(surface), limit: rim + HEAP };
                 let throw = self.throw(pile, &mut columns, item, fall);
                 let landed = matches!(throw, Some(Throw::Landed(_)));
-                // Were it dropped, small bodies would go on filling gaps, and the mix would be lost.
-                if !landed {
+                if throw.is_none() {
                     self.supply.put_back(item);
                 }
                 // A body that finds no room takes little time, or the last gaps would take for ever.
                 turns -= if throw == Some(Throw::NoRoom) { 0.25 } else { 1.0 };
                 poured += usize::from(landed);
                 if Some(poured) == count
-                    || (throw.is_some() && filling.is_full_after(landed, surface))
+                    || (throw.is_some()
+                        && filling.is_full_after(item, landed, surface, &mut self.supply))
                 {
                     return ControlFlow::Continue(());
                 }

@@ -57,13 +57,11 @@ pub fn one_by_one(
                     pile.present.retain(|&other| other != id);
                 }
             }
-            if !placed {
-                feed.supply.put_back(item);
-            }
+
             let stopped = !placed && options.stop == Stop::First;
             if stopped
                 || Some(kept.len()) == options.count
-                || filling.is_full_after(placed, surface)
+                || filling.is_full_after(item, placed, surface, &mut feed.supply)
             {
                 return ControlFlow::Continue((kept, settled));
             }

@@ -168,7 +168,7 @@ fn warn(report: &PourReport, options: &PourOptions) -> Outcome {
     let least = report.runs.iter().map(|run| run.count).min();
     if let Some((least, asked)) = least.zip(options.count).filter(|(least, asked)| least < asked) {
         tell(&format!(
-            "warning: the container has no open top, and was full at as few as {least} of {asked}"
+            "warning: as few as {least} of {asked} went in; the container is closed, or a part doesn't pass its mouth"
         ));
     }
     if !report.overlap_met {

@@ -1,6 +1,6 @@
 //! The result of `pour`, for people.
 
-use cairnpack::{Limit, PartReport, PourOptions, PourReport, Summary, Unit};
+use cairnpack::{Limit, Method, PartReport, PourOptions, PourReport, Summary, Unit};
 
 use crate::figures::{counted, lengths, rounded, row};
 use crate::output::printable;
@@ -47,6 +47,19 @@ pub fn text(report: &PourReport, options: &PourOptions, mass_unit: Option<&str>)
         if let Some(count) = part.count.filter(|_| report.parts.len() > 1) {
             text += &row("", format!("count {}", spread(count, tenths)));
         }
+    }
+    let scales = || report.layout.iter().flat_map(|pile| &pile.placements).map(|body| body.scale);
+    if let (Some(_), Some(least), Some(most)) =
+        (&options.scale, scales().reduce(f64::min), scales().reduce(f64::max))
+    {
+        text += &row(
+            "scale",
+            format!("{} to {} times that, in the first run", rounded(least, 3), rounded(most, 3)),
+        );
+    }
+    if options.method == Method::Deposit {
+        text +=
+            &row("deposited", if report.exact { "exactly" } else { "one by one in the engine" });
     }
     if options.shake > 0 {
         let taps = counted(options.shake, "tap");

@@ -75,7 +75,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 fn summary(report: &SweepReport) -> String {
     let SweepReport { total, computed, reused, failed, combinations, .. } = report;
     let names = combinations.iter().take(1).flat_map(|first| &first.settings);
-    let header = names.map(|(name, _)| name.as_str()).chain(["runs", "count", "safe", "density"]);
+    let answer = if combinations.iter().any(|own| own.fits.is_some()) { "fits" } else { "safe" };
+    let header = names.map(|(name, _)| name.as_str()).chain(["runs", "count", answer, "density"]);
     let mut rows = vec![header.map(String::from).collect()];
     rows.extend(combinations.iter().take(MOST_LINES).map(row));
     let mut text = in_columns(&rows);
@@ -94,8 +95,9 @@ fn row(combination: &CombinationReport) -> Vec<String> {
         Some(Summary { mean, .. }) => rounded(mean, 4),
         None => "-".into(),
     };
-    let CombinationReport { settings, runs, safe_count, count, density, .. } = combination;
-    let safe = safe_count.map_or("-".into(), |safe| safe.to_string());
+    let CombinationReport { settings, runs, safe_count, fits, count, density, .. } = combination;
+    let fits = fits.map(|fits| format!("{:.0}%", 100.0 * fits.probability));
+    let safe = safe_count.map(|safe| safe.to_string()).or(fits).unwrap_or("-".into());
     let values = settings.iter().map(|(_, value)| printable(value));
     values.chain([runs.to_string(), spread(*count), safe, spread(*density)]).collect()
 }

@@ -47,6 +47,9 @@ pub struct CombinationReport {
     pub count: Option<Summary>,
     /// The volume of the bodies over that of the container; `None` without a finished run.
     pub density: Option<Summary>,
+    /// With a `count`: how likely it is that the pile stays below the rim.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fits: Option<crate::Fits>,
     /// What went wrong.
     pub failures: Vec<SweepFailure>,
 }
@@ -102,6 +105,7 @@ impl CombinationReport {
             safe_count: report.and_then(|report| report.safe_count),
             count: report.and_then(|report| report.count),
             density: report.and_then(|report| report.density),
+            fits: report.and_then(|report| report.fits),
             failures: failures.map(|(seed, error)| SweepFailure { seed, error }).collect(),
         }
     }

@@ -55,3 +55,10 @@ fn a_sieve_holds_a_body_by_its_second_longest_side() {
     let report = pour(&options);
     assert!(pile(&report).placements.iter().all(|body| (4.0..=5.0).contains(&(20.0 * body.scale))));
 }
+
+#[test]
+fn a_rare_large_body_does_not_end_a_fill_early() {
+    let report =
+        pour(&flags("disc:1 disc:8 --container box:20x14 --mix 100,1 --method deposit --runs 6"));
+    assert!(report.density.unwrap().min > 0.7, "{:?}", report.density);
+}
