@@ -17,6 +17,8 @@ use crate::supply::Item;
 const MAX_REPAIRS: usize = 7;
 /// Bodies that overlap by more gauges than this, half a sheet's thickness, may have crossed.
 const TANGLED: f64 = 0.05;
+/// A few overlaps that outlast this many repairs are not for want of stiffness.
+const STUBBORN_ROUND: usize = 3;
 /// A pour takes about as long as this many taps.
 const TAPS_PER_POUR: f64 = 2.0;
 
@@ -75,7 +77,7 @@ fn skim(pile: &mut Pile, setup: &Setup) -> bool {
 }
 
 /// Stiffens the contacts and frees the bodies around each problem, more of them each `round`.
-/// Of two that have crossed, which no stiffness can part, the later is poured again.
+/// Of two that no stiffness parts, as when they have crossed, the later is poured again.
 fn repair(
     pile: &mut Pile,
     feed: &mut Feed,
@@ -85,7 +87,9 @@ fn repair(
 ) -> ControlFlow<()> {
     let bodies: Vec<(usize, &Body)> = pile.bodies().collect();
     let spots: Vec<DVec3> = problems.iter().map(|p| bodies[p.bodies[0]].1.position).collect();
-    let tangled = problems.iter().filter(|problem| problem.depth > TANGLED && round > 0);
+    let stubborn = round >= STUBBORN_ROUND && problems.len() <= 2 + bodies.len() / 100;
+    let tangled =
+        problems.iter().filter(|problem| (problem.depth > TANGLED && round > 0) || stubborn);
     let mut later: Vec<usize> =
         tangled.filter_map(|problem| problem.bodies.iter().max().copied()).collect();
     later.sort_unstable();
