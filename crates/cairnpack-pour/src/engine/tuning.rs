@@ -19,6 +19,7 @@ const PASSES_IF_FIRM: f64 = 1.3;
 const PASSES: f64 = 2.6;
 /// Below this friction, a deep pile trembles unless the steps are half as long.
 const SMOOTH_FRICTION: f64 = 0.05;
+const MAX_CALM_IF_SMOOTH: usize = 1000;
 const MIN_SUBSTEPS: usize = 3;
 const MAX_CALMING_STEPS: usize = 24;
 /// For reference, steps are this many times shorter and overlaps this many times smaller.
@@ -68,10 +69,11 @@ impl Tuning {
         }
     }
 
-    /// The same with fresh contacts, for the last of the settling. A smooth pile keeps its contacts,
-    /// since every renewal would stir it up again.
-    pub fn exact(self) -> Self {
-        Self { recycle: self.recycle / if self.smooth { 1.0 } else { 10.0 }, ..self }
+    /// The same with fresh contacts, for the last of the settling of so many `bodies`. A large,
+    /// smooth pile keeps its contacts, since every renewal would stir it up again.
+    pub fn exact(self, bodies: usize) -> Self {
+        let keeps = self.smooth && bodies > MAX_CALM_IF_SMOOTH;
+        Self { recycle: self.recycle / if keeps { 1.0 } else { 10.0 }, ..self }
     }
 
     /// The same with shorter steps, which calms a pile that trembles. More passes alone would not

@@ -190,8 +190,11 @@ impl<'a> Pile<'a> {
     /// pile that is about to be disturbed again.
     pub fn settle(&mut self, rough: bool, progress: &mut Progress) -> ControlFlow<(), bool> {
         let tuning = self.tuning();
-        let (mut tuning, limit) =
-            if rough { (tuning, 10.0 * REST_DISTANCE) } else { (tuning.exact(), REST_DISTANCE) };
+        let (mut tuning, limit) = if rough {
+            (tuning, 10.0 * REST_DISTANCE)
+        } else {
+            (tuning.exact(self.present.len()), REST_DISTANCE)
+        };
         let live = self.live();
         let mut at_rest = false;
         let (mut seconds, mut earlier_unrest) = (0.0, None);

@@ -74,7 +74,8 @@ impl Pile<'_> {
     fn let_rest(&mut self, id: usize) -> bool {
         let setup = self.setup;
         let gauge = setup.scaled(self.bodies[id].pose().item).gauge();
-        let (mut tuning, mut still, mut mark) = (self.tuning().exact(), 0, self.bodies[id].clone());
+        let (mut tuning, mut still, mut mark) =
+            (self.tuning().exact(1), 0, self.bodies[id].clone());
         for tick in 0..MAX_TICKS {
             let drag = DRAG * (tick as f64 * TICK).max(1.0);
             self.engine.set_drag(id, drag.min(DRAG.max(drag / 4.0)), drag);
