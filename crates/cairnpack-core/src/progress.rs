@@ -9,6 +9,9 @@ pub trait Monitor: Sync {
     /// Takes the estimated fraction done, from 0 to 1. `Break` stops the work, which then returns
     /// what it has finished.
     fn report(&self, fraction: f64) -> ControlFlow<()>;
+
+    /// Takes the best result of a search whenever that improves: for a nesting, the strip's length.
+    fn improved(&self, _best: f64) {}
 }
 
 impl<F: Fn(f64) -> ControlFlow<()> + Sync> Monitor for F {

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use cairnpack_core::mesh::ContainerIs;
-use cairnpack_core::words;
 use cairnpack_io::ShapeFile;
 
-use crate::{Error, PourOptions, Result, Scale, Shape, Unit};
+use crate::source::{Source, factor};
+use crate::{Error, PourOptions, Result, Scale, Unit};
 
 /// The shapes and the container of a pour, read and brought to one unit.
 #[derive(Clone, Debug)]
@@ -18,35 +18,6 @@ pub struct PourInputs {
     pub notes: Vec<String>,
     /// The unit of the masses in `options`, if they have one.
     pub mass_units: Option<&'static str>,
-}
-
-/// A word or a file, in its own unit.
-struct Source<'a> {
-    text: &'a str,
-    shape: Shape,
-    dimension: Option<usize>,
-    unit: Option<Unit>,
-    is_file: bool,
-}
-
-impl Source<'_> {
-    fn in_unit(self, common: Option<Unit>) -> Result<Shape> {
-        let factor = factor(self.unit, common, self.is_file).map_err(|e| e.in_file(self.text))?;
-        Ok(Shape::new(self.shape.name, self.shape.geometry.scaled(factor)))
-    }
-}
-
-/// What lengths in their `own` unit are multiplied by to be in the `common` one.
-fn factor(own: Option<Unit>, common: Option<Unit>, is_file: bool) -> Result<f64> {
-    match (own, common) {
-        (Some(own), Some(common)) => Ok(own.in_units_of(common)),
-        // Most CAD files are in millimetres, so any other guess could be wrong 25 times over.
-        (None, Some(common)) if is_file && common != Unit::Millimetre => Err(Error::new(
-            format!("the file names no unit, and the job is in {common}"),
-            format!("say what the file is in, with --units mm or --units {common}"),
-        )),
-        _ => Ok(1.0),
-    }
 }
 
 impl PourInputs {
@@ -77,16 +48,7 @@ impl Reader<'_> {
         read: impl Fn(&Path) -> Result<ShapeFile>,
         notes: &mut Vec<String>,
     ) -> Result<Source<'a>> {
-        let path = self.folder.join(text);
-        if words::is_word(text) && !path.is_file() {
-            let word = words::parse(text)?;
-            let (shape, dimension) = (Shape::new(text, word.geometry), Some(word.dimension));
-            return Ok(Source { text, shape, dimension, unit: word.unit, is_file: false });
-        }
-        let file = read(&path)?;
-        notes.extend(file.notes.iter().map(|note| format!("{text}: {note}")));
-        let (dimension, unit) = (file.shape.geometry.dimension(), file.unit.or(self.units));
-        Ok(Source { text, shape: file.shape, dimension, unit, is_file: true })
+        Source::read(text, self.folder, self.units, read, notes)
     }
 
     /// A sieve analysis, in the job's unit.

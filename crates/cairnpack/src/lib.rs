@@ -3,6 +3,7 @@
 //! [`pour`] throws objects of any shape into a container and tells how many fit with the lid
 //! closed. Its pile is a [`Layout`], which [`check`] verifies, [`measure`] describes and
 //! [`export`] saves or draws. [`sweep`] pours every combination of a study's settings.
+//! [`nest()`] lays copies of an outline on the shortest strip.
 //!
 //! ```
 //! # #[cfg(all(feature = "pour", feature = "io"))] {
@@ -24,6 +25,7 @@
 //! | `pour` | the pouring experiment |
 //! | `io` | reading parts and layouts, writing layouts and pictures |
 //! | `measure` | densities, profiles, correlations and entropy |
+//! | `nest` | outlines on the shortest strip |
 //! | `sweep` | `pour` and `io`, and studies that vary a pour's settings |
 //! | `cli` (default) | all of these, and the `cairnpack` command |
 
@@ -33,8 +35,12 @@ mod inputs;
 mod mass;
 #[cfg(feature = "measure")]
 mod measure;
+#[cfg(feature = "nest")]
+mod nest;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod request;
+#[cfg(all(feature = "io", any(feature = "pour", feature = "nest")))]
+mod source;
 #[cfg(feature = "sweep")]
 mod sweep;
 
@@ -53,6 +59,8 @@ pub use cairnpack_pour::{
 pub use inputs::PourInputs;
 #[cfg(feature = "measure")]
 pub use measure::*;
+#[cfg(feature = "nest")]
+pub use nest::*;
 #[cfg(all(feature = "pour", feature = "io"))]
 pub use request::PourRequest;
 #[cfg(feature = "sweep")]

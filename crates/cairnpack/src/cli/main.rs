@@ -3,6 +3,7 @@
 mod check;
 mod figures;
 mod measure;
+mod nest;
 mod output;
 mod pour;
 mod pour_summary;
@@ -34,6 +35,8 @@ enum Command {
     Pour(Box<pour::Arguments>),
     /// Pour every combination of a study's settings, and plot the results
     Sweep(sweep::Arguments),
+    /// Lay copies of an outline on the shortest strip
+    Nest(nest::Arguments),
     /// How dense and how ordered are one or more layouts?
     Measure(measure::Arguments),
     /// Verify that no bodies of a layout overlap or stick out
@@ -76,6 +79,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Pour(arguments) => pour::run(&arguments),
         Command::Sweep(arguments) => sweep::run(&arguments),
+        Command::Nest(arguments) => nest::run(&arguments),
         Command::Measure(arguments) => measure::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Export(arguments) => export(&arguments),

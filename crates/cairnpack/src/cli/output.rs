@@ -25,15 +25,22 @@ pub struct Output {
     pub quiet: bool,
 }
 
+fn is_layout(path: &&PathBuf) -> bool {
+    path.extension().is_some_and(|e| e.eq_ignore_ascii_case("json"))
+}
+
 impl Output {
     fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.output.iter().chain(&self.picture)
     }
 
+    /// How many of the files are pictures.
+    pub fn pictures(&self) -> usize {
+        self.files().filter(|path| !is_layout(path)).count()
+    }
+
     /// Refuses, before any long work, files that can't be written or would replace an input.
     pub fn prepare(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
-        let is_layout =
-            |path: &&PathBuf| path.extension().is_some_and(|e| e.eq_ignore_ascii_case("json"));
         if let Some(path) = self.picture.as_ref().filter(is_layout) {
             let error = Error::new(
                 "a picture can't be JSON",

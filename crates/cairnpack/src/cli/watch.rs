@@ -28,7 +28,7 @@ impl Watch {
             }
         });
         let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(STEPS) };
-        let style = ProgressStyle::with_template("[{bar:32}] {percent:>3}%  {left}");
+        let style = ProgressStyle::with_template("[{bar:32}] {percent:>3}%  {left}  {msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
         // From the pace of the whole job: that of the last seconds swings with each run's phases.
         let left = |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
@@ -54,6 +54,10 @@ fn duration(seconds: f64) -> String {
 }
 
 impl Monitor for Watch {
+    fn improved(&self, best: f64) {
+        self.0.set_message(format!("best {}", rounded(best, 6)));
+    }
+
     fn report(&self, fraction: f64) -> ControlFlow<()> {
         self.0.set_position((fraction * STEPS as f64) as u64);
         if STOP.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod measure;
+mod nest;
 mod results;
 mod sweep;
 

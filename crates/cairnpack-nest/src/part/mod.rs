@@ -1,0 +1,72 @@
+//! An outline as the engine sees it: convex pieces that cover it.
+
+mod enclose;
+mod pieces;
+
+use std::ops::Range;
+
+use cairnpack_core::polygon::{self, Ring};
+use glam::DVec2;
+
+/// A corner of a piece, and the edge that starts there.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub corner: DVec2,
+    /// Outwards.
+    pub normal: DVec2,
+    /// The edge's distance from the part's origin, along the normal.
+    pub offset: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub edges: Range<usize>,
+    /// A point inside, and the radius about it that holds the piece.
+    pub centre: DVec2,
+    pub radius: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub edges: Vec<Edge>,
+    pub pieces: Vec<Piece>,
+    /// Of the true outline, which is what the strip's edges meet.
+    pub hull: Ring,
+    /// No piece reaches farther than this from the origin.
+    pub radius: f64,
+}
+
+impl Part {
+    /// From an outline and its holes, each with the solid on its left.
+    pub fn new(rings: &[Ring]) -> Self {
+        let mut part = Self {
+            edges: Vec::new(),
+            pieces: Vec::new(),
+            hull: polygon::convex_hull(rings[0].iter().copied()),
+            radius: 0.0,
+        };
+        for ring in pieces::convex_pieces(&enclose::simplified(rings)) {
+            let start = part.edges.len();
+            part.edges.extend(polygon::edges(&ring).map(|(corner, next)| {
+                let normal = (corner - next).perp().normalize();
+                Edge { corner, normal, offset: normal.dot(corner) }
+            }));
+            let reach = |from: DVec2| ring.iter().map(|p| p.distance(from)).fold(0.0, f64::max);
+            let centre = ring.iter().sum::<DVec2>() / ring.len() as f64;
+            part.pieces.push(Piece {
+                edges: start..part.edges.len(),
+                centre,
+                radius: reach(centre),
+            });
+            part.radius = part.radius.max(reach(DVec2::ZERO));
+        }
+        part
+    }
+
+    /// The low and the high corner of the box that holds it when it is turned.
+    pub fn bounds(&self, angle: f64) -> [DVec2; 2] {
+        let turn = DVec2::from_angle(angle);
+        let corners = self.hull.iter().map(|&p| turn.rotate(p));
+        corners.fold([DVec2::MAX, DVec2::MIN], |[low, high], p| [low.min(p), high.max(p)])
+    }
+}

@@ -1,0 +1,214 @@
+//! The search: small blocks, then cells that repeat, then whole strips.
+//!
+//! Trials are made in rounds. Each has its own seed and sees only the rounds before, so the number
+//! of threads changes nothing but the pace.
+
+mod lattice;
+mod moves;
+mod plain;
+mod pool;
+mod trials;
+mod unroll;
+
+use cairnpack_core::random::{Random, run_seed};
+use rayon::prelude::*;
+
+use crate::arrangement::Arrangement;
+use crate::engine::{finish, polish};
+use crate::problem::Problem;
+use pool::{Child, Pool};
+use trials::Seeds;
+use unroll::Row;
+
+/// On a strip this many part diameters long, cells get half of the effort.
+const BALANCED_LENGTH: f64 = 9.0;
+/// How many cells are kept, at first and at last; and how many strips at last.
+const CELL_POOL: [f64; 2] = [60.0, 16.0];
+const LAST_STRIPS: f64 = 3.0;
+/// A strip of more parts than this is too slow to relax as a whole.
+const MAX_RELAXED: usize = 2000;
+/// Blocks of up to this many parts are searched for this share of the effort, all together.
+const MAX_BLOCK: usize = 4;
+const BLOCK_SHARE: f64 = 0.01;
+/// The last of the effort is for taking the clearance out of the best strip.
+const POLISH_SHARE: f64 = 0.015;
+/// A better cell is only unrolled at once if it gains this share.
+const NOTABLE_GAIN: f64 = 0.003;
+/// A shorter strip is only finished if it gains this much, in part sizes.
+const WORTH_FINISHING: f64 = 1e-4;
+
+/// What every trial needs.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub problem: &'a Problem,
+    /// Says when to drop everything.
+    pub stop: &'a (dyn Fn() -> bool + Sync),
+}
+
+pub struct Search<'a> {
+    pub context: Context<'a>,
+    pub seed: u64,
+    /// The number of trials in a round.
+    pub round: usize,
+    /// Takes the number of trials made and the best length, and gives the share of the effort that
+    /// is spent.
+    pub spent: &'a (dyn Fn(u64, f64) -> f64 + Sync),
+}
+
+/// The best valid strip so far, and what it took.
+pub struct Progress {
+    pub best: Arrangement,
+    pub trials: u64,
+}
+
+impl Progress {
+    fn offer(&mut self, valid: Option<Arrangement>) {
+        if let Some(valid) = valid.filter(|valid| valid.score < self.best.score) {
+            self.best = valid;
+        }
+    }
+}
+
+/// A number that falls evenly, by factors, from the first of two to the second.
+fn shrinking([first, last]: [f64; 2], done: f64) -> usize {
+    (first * libm::pow(last / first, done)) as usize
+}
+
+impl Search<'_> {
+    /// `None` only if the part doesn't fit.
+    pub fn run(&self) -> Option<Progress> {
+        let Context { problem, stop } = self.context;
+        let mut progress = Progress { best: plain::grid(problem, problem.copies)?, trials: 0 };
+        let sizes = MAX_BLOCK.min(problem.copies / 2);
+        let mut blocks = Vec::new();
+        for count in 1..=sizes {
+            let until = BLOCK_SHARE * count as f64 / sizes as f64;
+            let grid = plain::grid(problem, count)?;
+            blocks.push(
+                self.strips(&mut progress, count, &[], until)
+                    .filter(|b| b.score < grid.score)
+                    .unwrap_or(grid),
+            );
+        }
+        progress.offer(plain::end_to_end(problem, &blocks, problem.copies));
+
+        // The longer the strip, the less its ends matter.
+        let diameters =
+            problem.length_for(problem.copies) / (2.0 * problem.radius + problem.spacing);
+        let share = (diameters / (diameters + BALANCED_LENGTH)).min(0.9);
+        let rows = if problem.copies > 2 { self.cells(&mut progress, share) } else { Vec::new() };
+        self.strips(&mut progress, problem.copies, &rows, 1.0 - POLISH_SHARE);
+        if progress.trials > 0 && progress.best.poses.len() <= MAX_RELAXED {
+            progress.offer(Some(polish(problem, progress.best.clone(), stop)));
+        }
+        Some(progress)
+    }
+
+    /// Makes rounds of trials until a share of the effort is spent. A trial, and `take` after each
+    /// round, get the share of this stage that is over.
+    fn stage<S: Sync>(
+        &self,
+        (progress, state): (&mut Progress, &mut S),
+        until: f64,
+        trial: impl Fn(&S, &Progress, f64, &mut Random) -> Option<Child> + Sync,
+        mut take: impl FnMut(&mut S, &mut Progress, Vec<Child>, f64),
+    ) {
+        let from = (self.spent)(progress.trials, progress.best.score);
+        loop {
+            let spent = (self.spent)(progress.trials, progress.best.score);
+            if spent >= until {
+                return;
+            }
+            let (done, first) = ((spent - from) / (until - from), progress.trials as usize);
+            let children =
+                (first..first + self.round).into_par_iter().with_max_len(1).filter_map(|index| {
+                    let in_time = (self.spent)(progress.trials, progress.best.score) < until;
+                    in_time.then(|| {
+                        trial(state, progress, done, &mut Random::new(run_seed(self.seed, index)))
+                    })?
+                });
+            let children = children.collect();
+            progress.trials += self.round as u64;
+            take(state, progress, children, done);
+        }
+    }
+
+    /// The rows of the best cells, the most promising first.
+    fn cells(&self, progress: &mut Progress, until: f64) -> Vec<Row> {
+        let Context { problem, stop } = self.context;
+        let (mut pool, mut unrolled) = (Pool::default(), f64::MAX);
+        let trial = |pool: &Pool, _: &Progress, done, random: &mut Random| {
+            trials::cell(&self.context, pool, done, random)
+        };
+        self.stage((progress, &mut pool), until, trial, |pool, progress, children, done| {
+            pool.take(children, shrinking(CELL_POOL, done));
+            if let Some(best) =
+                pool.members.first().filter(|best| best.score < unrolled * (1.0 - NOTABLE_GAIN))
+            {
+                let Some(cell) = finish(problem, best, stop) else {
+                    return drop(pool.members.remove(0));
+                };
+                unrolled = best.score;
+                progress.offer(Row::new(&cell).shortest(problem, problem.copies));
+            }
+        });
+
+        // What the best ends can gain over the worst, which a worse cell must not lose in between.
+        let least = pool.members.first().map_or(0.0, |best| best.score);
+        pool.members.retain(|cell| (cell.score - least) * problem.copies as f64 <= problem.radius);
+        let rows = pool.members.par_iter().filter_map(|cell| {
+            let mut valid = finish(problem, cell, stop)?;
+            if cell.score < least * (1.0 + NOTABLE_GAIN) {
+                valid = polish(problem, valid, stop);
+            }
+            let row = Row::new(&valid);
+            Some((row.shortest(problem, problem.copies)?, row))
+        });
+        let mut rows: Vec<(Arrangement, Row)> = rows.collect();
+        rows.sort_by(|a, b| a.0.score.total_cmp(&b.0.score));
+        progress.offer(rows.first().map(|first| first.0.clone()));
+        rows.into_iter().map(|entry| entry.1).collect()
+    }
+
+    /// The best valid strip of `count` parts that is found.
+    fn strips(
+        &self,
+        progress: &mut Progress,
+        count: usize,
+        rows: &[Row],
+        until: f64,
+    ) -> Option<Arrangement> {
+        let Context { problem, stop } = self.context;
+        let (mut pool, mut finished, mut best) = (Pool::default(), f64::MAX, None::<Arrangement>);
+        let is_whole = count == problem.copies;
+        let trial = |pool: &Pool, progress: &Progress, done, random: &mut Random| {
+            let known =
+                Some(&progress.best).filter(|best| is_whole && best.poses.len() <= MAX_RELAXED);
+            trials::strip(&self.context, pool, &Seeds { count, rows, known }, done, random)
+        };
+        let before = progress.trials;
+        self.stage((progress, &mut pool), until, trial, |pool, progress, children, done| {
+            // The more trials there will be, the more strips can be given their share of them.
+            let expected = (progress.trials - before) as f64 / done.max(0.02);
+            pool.take(
+                children,
+                shrinking([(expected.sqrt() / 2.0).clamp(8.0, 200.0), LAST_STRIPS], done),
+            );
+            let Some(first) =
+                pool.members.first_mut().filter(|first| first.score < finished - WORTH_FINISHING)
+            else {
+                return;
+            };
+            let Some(valid) = finish(problem, first, stop) else {
+                return drop(pool.members.remove(0));
+            };
+            // A strip that was wedged across its height is longer than it seemed.
+            first.score = first.score.max(valid.score - 2e-3 * valid.length().max(2.0));
+            finished = finished.min(first.score);
+            progress.offer(Some(valid.clone()).filter(|_| is_whole));
+            best = best.take().filter(|best| best.score < valid.score).or(Some(valid));
+        });
+
+        best
+    }
+}
