@@ -9,8 +9,10 @@ use super::{Image, PICTURE_SIDE};
 
 pub const NAMESPACES: &str =
     r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
-/// The blank border, as a fraction of the scene's longer side.
+/// The blank border, as a fraction of the scene's span.
 const BORDER: f64 = 0.02;
+const MAX_SLENDERNESS: f64 = 6.0;
+const MAX_PIXELS: f64 = 8000.0;
 const DISC_SIDES: usize = 128;
 
 /// One filled and outlined region, in page coordinates: the layout's, but with y down.
@@ -31,9 +33,14 @@ impl Figure<'_> {
     }
 }
 
+/// The length that a picture of the usual size shows. A slender scene gets a longer picture.
+fn span(size: DVec2) -> f64 {
+    size.max_element().min(MAX_SLENDERNESS * size.min_element())
+}
+
 /// The size of the page, and what is on it from the back to the front.
 fn page<'a>(scene: &'a Scene) -> (DVec2, Vec<Figure<'a>>) {
-    let side = scene.bounds.size().max_element();
+    let side = span(scene.bounds.size().xy());
     let bounds = scene.bounds.padded(BORDER * side);
     let corner = DVec3::new(-bounds.low.x, bounds.high.y, 0.0);
     let to_page =
@@ -65,7 +72,7 @@ pub fn svg(scene: &Scene) -> String {
     let (factor, unit) = match scene.layout.units {
         Some(Unit::Inch) => (1.0, "in"),
         Some(unit) => (unit.in_units_of(Unit::Millimetre), "mm"),
-        None => (PICTURE_SIDE / size.max_element(), ""),
+        None => (PICTURE_SIDE / span(size), ""),
     };
     let hex = |[r, g, b]: [u8; 3]| format!("#{r:02x}{g:02x}{b:02x}");
     // Nine digits of the page, whatever its unit.
@@ -116,8 +123,8 @@ fn escape(text: &str) -> String {
 
 pub fn image(scene: &Scene) -> Option<Image> {
     let (size, figures) = page(scene);
-    let zoom = PICTURE_SIDE / size.max_element();
-    let [width, height] = (size * zoom).round().to_array().map(|side| side as u32);
+    let zoom = (PICTURE_SIDE / span(size)).min(MAX_PIXELS / size.max_element());
+    let [width, height] = (size * zoom).round().to_array().map(|side| (side as u32).max(1));
     let mut pixmap = Pixmap::new(width, height)?;
     let colour = |[r, g, b]: [u8; 3]| tiny_skia::Color::from_rgba8(r, g, b, 255);
     let paint =
