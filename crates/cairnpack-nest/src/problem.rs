@@ -17,6 +17,9 @@ use crate::{NestOptions, Rotations};
 const DISC_SIDES: usize = 48;
 /// Parts that overlap by less than this many gauges only touch.
 const TOUCHING: f64 = 1e-10;
+const LEAST_EDGE: f64 = 1e-11;
+/// The narrowest way of a finely drawn part is looked for across so many of its edges.
+const WIDTHS_TRIED: usize = 1000;
 const MAX_NEAR_PAIRS: f64 = 3e5;
 /// So many of the longest edges are tried along and across the strip.
 const ALIGNED_EDGES: usize = 12;
@@ -65,7 +68,10 @@ fn aligned_angles(part: &Part, outline: &[DVec2]) -> Vec<f64> {
     }
     // A convex outline is narrowest across one of its edges.
     let height = |angle: f64| part.bounds(angle)[1].y - part.bounds(angle)[0].y;
-    let heights = level_angles(&part.hull).into_iter().map(|(_, angle)| (height(angle), angle));
+    let heights = level_angles(&part.hull)
+        .into_iter()
+        .step_by(part.hull.len().div_ceil(WIDTHS_TRIED))
+        .map(|(_, angle)| (height(angle), angle));
     angles.extend(heights.min_by(|a, b| a.0.total_cmp(&b.0)).map(|least| least.1));
     angles
 }
@@ -84,7 +90,11 @@ impl Problem {
         };
         let unit = polygon::signed_area(&outline).sqrt();
         let centre = Moments::of(geometry, 2).centre.truncate();
-        let own: Ring = outline.iter().map(|&p| (p - centre) / unit).collect();
+        let mut own: Ring = outline.iter().map(|&p| (p - centre) / unit).collect();
+        // An edge this short has no direction to speak of, and may even have become a point.
+        own.dedup_by(|next, kept| next.distance(*kept) < LEAST_EDGE);
+        let first = own[0];
+        own.pop_if(|last| last.distance(first) < LEAST_EDGE);
         let mirrored = own.iter().rev().map(|p| p.with_x(-p.x)).collect();
         let outlines = if options.mirror { vec![own, mirrored] } else { vec![own] };
         let parts: Vec<Part> =

@@ -181,3 +181,9 @@ fn a_search_that_is_stopped_keeps_its_best() {
     assert!(report.interrupted && lengths.is_sorted_by(|a, b| a > b), "{lengths:?}");
     assert!(report.length <= lengths[2]);
 }
+
+#[test]
+fn a_point_that_is_all_but_repeated_costs_no_corner() {
+    let outline = [[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [0.0, 1.0], [0.0, 1e-17]];
+    assert!(nest(&of_outline(&outline, 7, 1.5, 200)).length > 13.0);
+}

@@ -38,7 +38,7 @@ fn with_clearance(
 ) -> Option<Arrangement> {
     let mut relaxer = Relaxer::whole(problem, start.clone(), stop);
     relaxer.field.set_clearance(clearance);
-    (0..4).find_map(|round| {
+    (0..4).take_while(|_| !stop()).find_map(|round| {
         relaxer.press(clearance / f64::from(3 << (2 * round)), 0.02, f64::MAX, None);
         (relaxer.field.deepest < clearance).then(|| valid(problem, relaxer.arrangement.clone()))?
     })
@@ -62,7 +62,8 @@ fn exactly(
         pose.angle = aligned.unwrap_or(pose.angle);
         turning.push(aligned.is_none());
     }
-    if turning.iter().all(|&turns| turns) || (only_if_aligned && turning.contains(&true)) {
+    if stop() || turning.iter().all(|&turns| turns) || (only_if_aligned && turning.contains(&true))
+    {
         return None;
     }
     let mut relaxer = Relaxer::whole(problem, snapped, stop);

@@ -22,6 +22,8 @@ use unroll::Row;
 
 /// On a strip this many part diameters long, cells get half of the effort.
 const BALANCED_LENGTH: f64 = 9.0;
+/// More parts than this find no good order by themselves, however short the strip, so they need cells.
+const FEW: usize = 24;
 /// How many cells are kept, at first and at last; and how many strips at last.
 const CELL_POOL: [f64; 2] = [60.0, 16.0];
 const LAST_STRIPS: f64 = 3.0;
@@ -95,10 +97,14 @@ impl Search<'_> {
         // The longer the strip, the less its ends matter.
         let diameters =
             problem.length_for(problem.copies) / (2.0 * problem.radius + problem.spacing);
-        let share = (diameters / (diameters + BALANCED_LENGTH)).min(0.9);
+        let least = if problem.copies > FEW { 0.5 } else { 0.0 };
+        let share = (diameters / (diameters + BALANCED_LENGTH)).clamp(least, 0.9);
         let rows = if problem.copies > 2 { self.cells(&mut progress, share) } else { Vec::new() };
         self.strips(&mut progress, problem.copies, &rows, 1.0 - POLISH_SHARE);
-        if progress.trials > 0 && progress.best.poses.len() <= MAX_RELAXED {
+        if progress.trials > 0
+            && progress.best.poses.len() <= MAX_RELAXED
+            && problem.is_workable(progress.best.poses.len(), false)
+        {
             progress.offer(Some(polish(problem, progress.best.clone(), stop)));
         }
         Some(progress)

@@ -79,14 +79,19 @@ impl Mover<'_> {
         self.relocate(among, among.poses.len() - 1, among.ends);
     }
 
-    /// Parts put in one by one.
-    pub fn scatter(&mut self, count: usize, periodic: bool) -> Arrangement {
+    /// Parts put in one by one, unless `stop` says to drop it.
+    pub fn scatter(
+        &mut self,
+        count: usize,
+        periodic: bool,
+        stop: &dyn Fn() -> bool,
+    ) -> Option<Arrangement> {
         let least =
             if periodic { 0.0 } else { self.problem.radius * self.random.between(0.5, 2.0) };
         let length = (self.problem.length_for(count) * self.random.between(0.9, 1.3)).max(least);
         let mut new = Arrangement::new(Vec::new(), [0.0, length], periodic);
-        (0..count).for_each(|_| self.insert(&mut new));
-        new
+        (0..count).take_while(|_| !stop()).for_each(|_| self.insert(&mut new));
+        (new.poses.len() == count).then_some(new)
     }
 
     /// One change to the parts in the first zone, which may send one of them to the second.

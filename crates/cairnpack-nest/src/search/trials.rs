@@ -5,7 +5,7 @@ use cairnpack_core::random::Random;
 use super::moves::Mover;
 use super::pool::{Child, Pool};
 use super::unroll::Row;
-use super::{Context, lattice};
+use super::{Context, FEW, lattice};
 use crate::arrangement::Arrangement;
 use crate::engine::Relaxer;
 
@@ -62,7 +62,7 @@ pub fn cell(context: &Context, pool: &Pool, done: f64, random: &mut Random) -> O
         let count = Some(lattice::any_count(context, random))
             .filter(|&count| context.problem.is_workable(count, true))?;
         let cell = if choice < SCATTERED_CELLS * fresh && count <= 16 {
-            Mover { problem: context.problem, random }.scatter(count, true)
+            Mover { problem: context.problem, random }.scatter(count, true, context.stop)?
         } else {
             let cutoff = pool.cutoff() * LATTICE_GAIN;
             Some(lattice::start(context, count, soft, cutoff, random))
@@ -104,7 +104,7 @@ pub fn strip(
     let fresh = if pool.members.is_empty() || done < OPENING { 1.0 } else { FRESH_STRIPS };
     let short =
         seeds.count <= MAX_SCATTERED && problem.length_for(seeds.count) < SHORT_STRIP * diameter;
-    let scattered = short && (seeds.rows.is_empty() || random.unit() < 0.5);
+    let scattered = short && (seeds.rows.is_empty() || (seeds.count <= FEW && random.unit() < 0.5));
     let newcomer = |strip| {
         let strip = Some(strip)
             .filter(|strip: &Arrangement| problem.is_workable(strip.poses.len(), false))?;
@@ -119,7 +119,7 @@ pub fn strip(
     };
     if choice < fresh {
         return newcomer(if scattered {
-            Mover { problem, random }.scatter(seeds.count, false)
+            Mover { problem, random }.scatter(seeds.count, false, context.stop)?
         } else if seeds.rows.is_empty() {
             seeds.known?.clone()
         } else {
