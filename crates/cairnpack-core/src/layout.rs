@@ -209,7 +209,7 @@ impl Layout {
             container.validate(self.dimension).map_err(|e| e.at("container"))?;
         }
         for (i, shape) in self.shapes.iter().enumerate() {
-            shape.geometry.validate(self.dimension).map_err(|e| e.at(format!("shapes[{i}]")))?;
+            shape.validate(self.dimension).map_err(|e| e.at(format!("shapes[{i}]")))?;
         }
         self.placements.iter().enumerate().try_for_each(|(i, placement)| {
             let checked = placement.validate(self.dimension, self.shapes.len());

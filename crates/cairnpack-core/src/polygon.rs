@@ -19,6 +19,12 @@ pub fn edges(ring: &[DVec2]) -> impl Iterator<Item = Edge> + Clone + '_ {
     (0..ring.len()).map(|i| (ring[i], ring[(i + 1) % ring.len()]))
 }
 
+/// How far a point is from the nearest point of an edge.
+pub fn distance_to_edge(point: DVec2, (a, b): Edge) -> f64 {
+    let along = (point - a).dot(b - a) / (b - a).length_squared();
+    (point - a).distance((b - a) * if along > 0.0 { along.min(1.0) } else { 0.0 })
+}
+
 /// The area inside a ring, negative if it runs clockwise.
 pub fn signed_area(ring: &[DVec2]) -> f64 {
     edges(ring).map(|(a, b)| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>() / 2.0

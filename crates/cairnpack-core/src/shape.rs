@@ -1,7 +1,10 @@
 //! Shapes and containers, as the layout file holds them.
 
+use glam::{DAffine2, DVec2};
 use serde::{Deserialize, Serialize};
 
+use crate::drawing::Drawing;
+use crate::metrics::Metrics;
 use crate::{Error, Result, mesh, polygon};
 
 /// Beyond these sizes, the powers that volume and inertia need would leave the range of `f64`.
@@ -74,12 +77,36 @@ pub struct Shape {
     /// Its true form.
     #[serde(flatten)]
     pub geometry: Geometry,
+    /// The original curves of a polygon that came from a drawing, which `geometry` encloses.
+    /// Whoever changes `geometry` must drop it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drawing: Option<Drawing>,
 }
 
 impl Shape {
     /// A shape with a name.
     pub fn new(name: impl Into<String>, geometry: Geometry) -> Self {
-        Self { name: name.into(), geometry }
+        Self { name: name.into(), geometry, drawing: None }
+    }
+
+    /// The same shape, and its drawing, with every length multiplied by `factor`.
+    #[must_use]
+    pub fn scaled(&self, factor: f64) -> Self {
+        let map = DAffine2::from_scale(DVec2::splat(factor));
+        let drawing = self.drawing.as_ref().map(|drawing| drawing.mapped(&map));
+        Self { name: self.name.clone(), geometry: self.geometry.scaled(factor), drawing }
+    }
+
+    /// The area of a valid 2D shape, less its holes: that of its true curves, if it has a drawing.
+    pub fn area(&self) -> f64 {
+        self.drawing.as_ref().map_or_else(|| Metrics::of(&self.geometry, 2).volume, |d| d.area)
+    }
+
+    /// Checks the geometry, and the drawing if there is one.
+    pub fn validate(&self, dimension: usize) -> Result<()> {
+        self.geometry.validate(dimension)?;
+        let Some(drawing) = &self.drawing else { return Ok(()) };
+        drawing.validate(&self.geometry).map_err(|error| error.at("drawing"))
     }
 }
 

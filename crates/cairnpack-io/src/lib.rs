@@ -2,10 +2,12 @@
 //!
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 
+mod assemble;
 mod files;
 mod layout_json;
 mod obj;
 mod part_json;
+mod parts;
 mod picture;
 pub mod plot;
 mod shapes;
@@ -16,7 +18,9 @@ mod text;
 
 use std::path::Path;
 
+pub use assemble::{Fit, Sketch, assemble};
 use cairnpack_core::{Error, Layout, Result};
+pub use parts::{FilePart, PartsFile, read_parts, read_remnant};
 pub use shapes::{ShapeFile, read_container, read_shape};
 pub use sieve::{SieveFile, read_sieve};
 

@@ -1,6 +1,7 @@
 //! A single part in JSON: `{"name": "arrow", "polygon": [[x, y], ...], "holes": [...]}`, or a shape
 //! as a layout holds it. Either may name its `units`.
 
+use cairnpack_core::drawing::Drawing;
 use cairnpack_core::mesh::Mesh;
 use cairnpack_core::{Error, Geometry, Result, Shape, Unit};
 use serde::Deserialize;
@@ -18,6 +19,7 @@ struct Part {
     #[serde(default)]
     holes: Vec<Vec<[f64; 2]>>,
     r#type: Option<String>,
+    drawing: Option<Drawing>,
 }
 
 pub fn parse(text: &str, default_name: &str, solidify: Solidify) -> Result<ShapeFile> {
@@ -34,7 +36,8 @@ pub fn parse(text: &str, default_name: &str, solidify: Solidify) -> Result<Shape
         }
         other => (other, Vec::new()),
     };
-    geometry.validate(geometry.dimension().unwrap_or(3).clamp(2, 3))?;
-    let name = part.name.unwrap_or_else(|| default_name.into());
-    Ok(ShapeFile { shape: Shape::new(name, geometry), unit: part.units, notes })
+    let mut shape = Shape::new(part.name.unwrap_or_else(|| default_name.into()), geometry);
+    shape.drawing = part.drawing;
+    shape.validate(shape.geometry.dimension().unwrap_or(3).clamp(2, 3))?;
+    Ok(ShapeFile { shape, unit: part.units, notes })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use cairnpack_core::mesh::{ContainerIs, Mesh, cavity, mend};
 use cairnpack_core::{Error, Result, Shape, Unit};
 
-use crate::{files, obj, part_json, stl, text};
+use crate::{Fit, files, obj, part_json, parts, stl, text};
 
 /// A shape as a file gave it.
 #[derive(Clone, Debug)]
@@ -21,17 +21,17 @@ pub struct ShapeFile {
 /// Makes a solid of a file's triangles, with notes on what that took.
 pub type Solidify<'a> = &'a dyn Fn(&Mesh) -> Result<(Mesh, Vec<String>)>;
 
-/// Reads an STL, OBJ or JSON part, chosen by the extension.
+/// Reads an STL, OBJ or JSON part, or a drawing of one part, chosen by the extension.
 pub fn read_shape(path: &Path) -> Result<ShapeFile> {
-    read(path, &mend)
+    read(path, &mend, Fit::Around)
 }
 
 /// Reads the space inside a container. A mesh may be that space, or the bin around it.
 pub fn read_container(path: &Path, is: Option<ContainerIs>) -> Result<ShapeFile> {
-    read(path, &|raw| cavity(raw, is))
+    read(path, &|raw| cavity(raw, is), Fit::Within)
 }
 
-fn read(path: &Path, solidify: Solidify) -> Result<ShapeFile> {
+fn read(path: &Path, solidify: Solidify, fit: Fit) -> Result<ShapeFile> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let solid = |raw: Mesh| {
         let (mesh, notes) = solidify(&raw)?;
@@ -42,9 +42,10 @@ fn read(path: &Path, solidify: Solidify) -> Result<ShapeFile> {
         "obj" => files::read(path).and_then(|bytes| solid(obj::parse(&text::decode(&bytes))?)),
         "json" => files::read(path)
             .and_then(|bytes| part_json::parse(&text::decode(&bytes), &name, solidify)),
+        "dxf" | "svg" => parts::read(path, fit).and_then(parts::PartsFile::into_single),
         _ => Err(Error::new(
             "this is neither a shape word nor a kind of file that holds a part",
-            "name an .stl, .obj or .json file, or use a word such as cube:16mm",
+            "name an .stl, .obj, .svg, .dxf or .json file, or use a word such as cube:16mm",
         )),
     };
     read.map_err(|error| error.in_file(path.display()))

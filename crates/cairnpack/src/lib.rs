@@ -44,6 +44,7 @@ mod source;
 #[cfg(feature = "sweep")]
 mod sweep;
 
+pub use cairnpack_core::drawing::Drawing;
 pub use cairnpack_core::queries::{CheckOptions, CheckReport, Problem, ProblemKind, check};
 pub use cairnpack_core::{
     Error, Geometry, Layout, Monitor, Placement, Provenance, Result, Rotation, Scale, Shape, Unit,

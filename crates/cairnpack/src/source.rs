@@ -39,7 +39,7 @@ impl<'a> Source<'a> {
 
     pub fn in_unit(self, common: Option<Unit>) -> Result<Shape> {
         let factor = factor(self.unit, common, self.is_file).map_err(|e| e.in_file(self.text))?;
-        Ok(Shape::new(self.shape.name, self.shape.geometry.scaled(factor)))
+        Ok(self.shape.scaled(factor))
     }
 }
 

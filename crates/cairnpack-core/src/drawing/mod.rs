@@ -1,0 +1,155 @@
+//! The original curves of a part that came from a drawing.
+//!
+//! A [`Drawing`] has [`Path`]s, a path has [`Stroke`]s, and a stroke has [`Curve`]s and a [`Pen`].
+//! Coordinates are the shape's own, with y up.
+
+mod bezier;
+mod curve;
+mod spline;
+mod written;
+
+pub use curve::{Arc, Curve};
+use glam::{DAffine2, DVec2};
+use serde::{Deserialize, Serialize};
+pub use spline::Spline;
+
+use crate::metrics::Bounds;
+use crate::shape::require_size;
+use crate::{Error, Geometry, Result};
+
+/// The lines, arcs and splines of a part as its file gave them, with their layers and colours.
+/// Solvers ignore them, exporters prefer them, and the shape's polygon encloses them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Drawing {
+    /// The area within the true outline, less the holes.
+    #[doc(hidden)]
+    pub area: f64,
+    /// The outline, then the holes, then the engravings.
+    #[doc(hidden)]
+    pub paths: Vec<Path>,
+}
+
+/// What a path is to its part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// The outer edge.
+    Outline,
+    /// The edge of a hole.
+    Hole,
+    /// Any other line. It travels with the part and frees no material.
+    Engraving,
+}
+
+/// Strokes that follow each other, end to start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Path {
+    /// What it is to its part.
+    pub role: Role,
+    /// Whether the last curve ends where the first starts. No closing line is implied.
+    pub closed: bool,
+    /// One, unless the pen changes along the way.
+    pub strokes: Vec<Stroke>,
+}
+
+/// Curves that follow each other, end to start, in one pen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stroke {
+    /// Its layer and colour.
+    #[serde(flatten)]
+    pub pen: Pen,
+    /// At least one.
+    pub curves: Vec<Curve>,
+}
+
+/// Red, green and blue.
+pub type Rgb = [u8; 3];
+
+/// How a stroke is drawn, which tells a machine what to do along it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pen {
+    /// The name of its layer; may be empty. It is the user's text.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub layer: String,
+    /// The colour of the line, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour: Option<Rgb>,
+    /// The number of that colour in DXF's palette, if it was given by number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour_index: Option<u8>,
+    /// The colour of the inside, if it is filled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fill: Option<Rgb>,
+}
+
+impl Stroke {
+    /// The same after an affine map.
+    #[must_use]
+    pub fn mapped(&self, map: &DAffine2) -> Self {
+        Self { pen: self.pen.clone(), curves: self.curves.iter().map(|c| c.mapped(map)).collect() }
+    }
+}
+
+impl Path {
+    /// Its curves, in order.
+    pub fn curves(&self) -> impl Iterator<Item = &Curve> + Clone {
+        self.strokes.iter().flat_map(|stroke| &stroke.curves)
+    }
+
+    /// Points on the path, from its start to its end, whose chords stay within `tolerance` of it.
+    pub fn flattened(&self, tolerance: f64) -> Vec<DVec2> {
+        let mut points: Vec<DVec2> = self.curves().take(1).map(Curve::start).collect();
+        self.curves().for_each(|curve| curve.flatten(tolerance, &mut points));
+        points
+    }
+
+    /// The same after an affine map.
+    #[must_use]
+    pub fn mapped(&self, map: &DAffine2) -> Self {
+        Self { strokes: self.strokes.iter().map(|stroke| stroke.mapped(map)).collect(), ..*self }
+    }
+}
+
+impl Drawing {
+    /// Paths, with the area that they leave to the part.
+    #[doc(hidden)]
+    pub fn new(area: f64, paths: Vec<Path>) -> Self {
+        Self { area, paths }
+    }
+
+    /// The same after an affine map, which may mirror or stretch it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn mapped(&self, map: &DAffine2) -> Self {
+        let paths = self.paths.iter().map(|path| path.mapped(map)).collect();
+        Self { area: self.area * map.matrix2.determinant().abs(), paths }
+    }
+
+    /// Checks that the curves are well formed, and belong to the valid `geometry`.
+    pub(crate) fn validate(&self, geometry: &Geometry) -> Result<()> {
+        let remedy = "remove the `drawing`, or read the part from its file again";
+        let Geometry::Polygon { outline, .. } = geometry else {
+            return Err(Error::new("only a polygon can have a drawing", remedy));
+        };
+        require_size("area", self.area)?;
+        if !self.paths.iter().any(|path| path.role == Role::Outline && path.closed) {
+            return Err(Error::new("it has no closed outline", remedy));
+        }
+        let bounds = Bounds::of(outline.iter().map(|&p| DVec2::from(p).extend(0.0)));
+        let slack = 1e-3 * bounds.size().length();
+        for (i, path) in self.paths.iter().enumerate() {
+            let at = |error: Error| error.at(format!("paths[{i}]"));
+            if path.strokes.is_empty() || path.strokes.iter().any(|s| s.curves.is_empty()) {
+                return Err(at(Error::new("it has no curves", remedy)));
+            }
+            path.curves().try_for_each(Curve::validate).map_err(at)?;
+            let beyond = |p: &DVec2| !bounds.padded(slack).meets(Bounds::of([p.extend(0.0)]));
+            if path.flattened(slack).iter().any(beyond) {
+                return Err(at(Error::new("it reaches beyond the shape's `outline`", remedy)));
+            }
+        }
+        Ok(())
+    }
+}
