@@ -1,10 +1,10 @@
 //! Reading files, and writing them whole or not at all.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use cairnpack_core::{Error, Result};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 /// The extension, in lower case.
 pub fn extension(path: &Path) -> String {
@@ -32,16 +32,18 @@ fn target(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// An empty file that can be renamed to `path`, with the permissions that `path` has or would get.
 fn draft_for(path: &Path) -> Result<NamedTempFile> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let existing = path.metadata().ok();
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
         return Err(Error::new("it exists, and is not a plain file", "name a file"));
     }
     let create = |draft: &Path| std::fs::File::create_new(draft);
-    let draft = tempfile::Builder::new().prefix(".cairnpack-").make_in(folder, create);
+    let draft = tempfile::Builder::new().prefix(".cairnpack-").make_in(folder_of(path), create);
     let draft = draft.map_err(|error| cannot_write(error.kind()))?;
     if let Some(found) = existing {
         draft.as_file().set_permissions(found.permissions()).map_err(cannot_write)?;
@@ -53,13 +55,28 @@ pub fn check_writable(path: &Path) -> Result<()> {
     draft_for(&target(path)).map(drop)
 }
 
+fn filled_draft(path: &Path, bytes: &[u8]) -> Result<TempPath> {
+    let draft = draft_for(&target(path))?;
+    let mut file = draft.as_file();
+    file.write_all(bytes).and_then(|()| file.sync_all()).map_err(cannot_write)?;
+    Ok(draft.into_temp_path())
+}
+
+fn put_in_place(draft: TempPath, path: &Path) -> Result<()> {
+    draft.persist(target(path)).map_err(|failure| cannot_write(failure.error))
+}
+
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let path = target(path);
-    let draft = draft_for(&path)?;
-    let finish = || -> io::Result<()> {
-        draft.as_file().write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(&path).map(drop).map_err(|failure| failure.error)
-    };
-    finish().map_err(cannot_write)
+    put_in_place(filled_draft(path, bytes)?, path)
+}
+
+/// Writes files that belong together: none replaces an old one until all are on the disk.
+pub fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let drafts = files
+        .iter()
+        .map(|(path, bytes)| filled_draft(path, bytes).map_err(|e| e.in_file(path.display())));
+    let drafts = drafts.collect::<Result<Vec<_>>>()?;
+    drafts.into_iter().zip(files).try_for_each(|(draft, (path, _))| {
+        put_in_place(draft, path).map_err(|error| error.in_file(path.display()))
+    })
 }

@@ -3,7 +3,9 @@
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 
 mod assemble;
+mod export;
 mod files;
+mod jagua;
 mod layout_json;
 mod obj;
 mod part_json;
@@ -13,13 +15,15 @@ pub mod plot;
 mod shapes;
 mod sieve;
 mod stl;
+mod svg;
 pub mod table;
 mod text;
 
 use std::path::Path;
 
 pub use assemble::{Fit, Sketch, assemble};
-use cairnpack_core::{Error, Layout, Result};
+use cairnpack_core::{Layout, Result};
+pub use export::{check_output, existing_sheets, export, export_picture, sheet_path_like};
 pub use parts::{FilePart, PartsFile, read_parts, read_remnant};
 pub use shapes::{ShapeFile, read_container, read_shape};
 pub use sieve::{SieveFile, read_sieve};
@@ -51,38 +55,4 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
 pub fn write_file(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     let path = path.as_ref();
     files::write(path, bytes).map_err(|error| error.in_file(path.display()))
-}
-
-type Encoder = fn(&Layout) -> Result<Vec<u8>>;
-
-fn encoder(path: &Path) -> Result<Encoder> {
-    match files::extension(path).as_str() {
-        "json" => Ok(layout_json::encode),
-        "svg" => Ok(picture::svg),
-        "png" => Ok(picture::png),
-        _ => Err(Error::new(
-            "the extension names no format to write",
-            "end it in .json, .svg or .png",
-        )),
-    }
-}
-
-/// Checks that [`export`] could write to `path`, so that long work isn't done in vain.
-///
-/// # Errors
-/// If the extension names no format, or the folder is missing or can't be written to.
-pub fn check_output(path: impl AsRef<Path>) -> Result<()> {
-    let path = path.as_ref();
-    encoder(path).and_then(|_| files::check_writable(path)).map_err(|e| e.in_file(path.display()))
-}
-
-/// Writes a layout (`.json`) or its picture (`.svg`, `.png`), whole or not at all.
-///
-/// # Errors
-/// If the layout is malformed, the extension names no format, or the file can't be written.
-pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<()> {
-    let path = path.as_ref();
-    layout.validate()?;
-    let written = encoder(path).and_then(|encode| files::write(path, &encode(layout)?));
-    written.map_err(|error| error.in_file(path.display()))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use cairnpack_core::mesh::mend;
 use cairnpack_core::{Error, Result, Shape, Unit};
 
-use crate::{Fit, ShapeFile, files, part_json, text};
+use crate::{Fit, ShapeFile, assemble, files, jagua, part_json, svg, text};
 
 /// The parts that a file holds.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub struct PartsFile {
     pub unit: Option<Unit>,
     /// The height of the strip, if the file describes a whole job.
     pub strip: Option<f64>,
+    /// The least distance between parts, if such a job asks for one.
+    pub spacing: Option<f64>,
     /// What had to be mended or left out.
     pub notes: Vec<String>,
 }
@@ -39,7 +41,13 @@ impl From<Shape> for FilePart {
 
 impl From<ShapeFile> for PartsFile {
     fn from(file: ShapeFile) -> Self {
-        Self { parts: vec![file.shape.into()], unit: file.unit, strip: None, notes: file.notes }
+        Self {
+            parts: vec![file.shape.into()],
+            unit: file.unit,
+            strip: None,
+            spacing: None,
+            notes: file.notes,
+        }
     }
 }
 
@@ -68,10 +76,14 @@ pub fn read_remnant(path: &Path) -> Result<PartsFile> {
     single.map(PartsFile::from).map_err(|error| error.in_file(path.display()))
 }
 
-pub(crate) fn read(path: &Path, _fit: Fit) -> Result<PartsFile> {
+pub(crate) fn read(path: &Path, fit: Fit) -> Result<PartsFile> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     match files::extension(path).as_str() {
-        "json" => Ok(part_json::parse(&text::decode(&files::read(path)?), &name, &mend)?.into()),
+        "json" => match &*text::decode(&files::read(path)?) {
+            text if jagua::is_instance(text) => jagua::parse(text, &name),
+            text => Ok(part_json::parse(text, &name, &mend)?.into()),
+        },
+        "svg" => assemble(svg::parse(&text::decode(&files::read(path)?))?, &name, fit),
         _ => Err(Error::new(
             "this is neither a shape word nor a kind of file that holds flat parts",
             "name a .dxf, .svg or .json file, or use a word such as rect:40x20mm",

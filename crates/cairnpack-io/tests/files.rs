@@ -6,7 +6,7 @@ use cairnpack_core::mesh::Mesh;
 use cairnpack_core::metrics::Metrics;
 use cairnpack_core::random::Random;
 use cairnpack_core::{Geometry, Layout, Result, solids};
-use cairnpack_io::{export, read_layout, read_shape};
+use cairnpack_io::{export, export_picture, read_layout, read_shape};
 
 fn with_file<T>(name: &str, bytes: &[u8], read: impl Fn(&Path) -> T) -> T {
     let folder = tempfile::tempdir().unwrap();
@@ -68,7 +68,7 @@ fn parsed(text: &str) -> Result<Layout> {
 }
 
 fn exported(layout: &Layout, name: &str) -> Vec<u8> {
-    with_file(name, b"old", |path| export(layout, path).map(|()| std::fs::read(path).unwrap()))
+    with_file(name, b"old", |path| export(layout, path).map(|_| std::fs::read(path).unwrap()))
         .unwrap()
 }
 
@@ -173,8 +173,11 @@ fn a_newer_layout_is_refused_by_its_version() {
 }
 
 #[test]
-fn an_svg_is_at_true_size_with_y_up_and_keeps_names_as_text() {
-    let svg = String::from_utf8(exported(&parsed(LAYOUT).unwrap(), "out.svg")).unwrap();
+fn an_svg_picture_is_at_true_size_with_y_up_and_keeps_names_as_text() {
+    let svg = with_file("out.svg", b"old", |path| {
+        export_picture(&parsed(LAYOUT).unwrap(), path).unwrap();
+        std::fs::read_to_string(path).unwrap()
+    });
     assert!(svg.contains(r#"width="104mm" height="54mm" viewBox="0 0 104 54""#), "{svg}");
     assert!(
         svg.contains(r#"d="M42 42L12 42L42 22Z""#) && svg.contains(r#"cx="82" cy="22" r="10""#),

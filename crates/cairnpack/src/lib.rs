@@ -51,7 +51,7 @@ pub use cairnpack_core::{
     Unwatched,
 };
 #[cfg(feature = "io")]
-pub use cairnpack_io::{check_output, export, read_layout};
+pub use cairnpack_io::{check_output, export, export_picture, read_layout};
 #[cfg(feature = "pour")]
 pub use cairnpack_pour::{
     Fits, Limit, Method, MixBy, PartReport, PourOptions, PourReport, Run, Stop, Summary, pour,

@@ -6,12 +6,14 @@ use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::scene::{BACKGROUND, CONTAINER, INK, Scene};
 use super::{Image, PICTURE_SIDE};
+use crate::svg::markup::{Digits, escape, hex};
 
 pub const NAMESPACES: &str =
     r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
 /// The blank border, as a fraction of the scene's span.
 const BORDER: f64 = 0.02;
 const MAX_SLENDERNESS: f64 = 6.0;
+const MAX_ENLARGEMENT: f64 = 2.5;
 const MAX_PIXELS: f64 = 8000.0;
 const DISC_SIDES: usize = 128;
 
@@ -38,10 +40,16 @@ fn span(size: DVec2) -> f64 {
     size.max_element().min(MAX_SLENDERNESS * size.min_element())
 }
 
+/// Several sheets get a larger picture, so that their small parts still show.
+fn enlargement(scene: &Scene) -> f64 {
+    (scene.containers.len() as f64).sqrt().clamp(1.0, MAX_ENLARGEMENT)
+}
+
 /// The size of the page, and what is on it from the back to the front.
 fn page<'a>(scene: &'a Scene) -> (DVec2, Vec<Figure<'a>>) {
     let side = span(scene.bounds.size().xy());
     let bounds = scene.bounds.padded(BORDER * side);
+    let pen = side / enlargement(scene);
     let corner = DVec3::new(-bounds.low.x, bounds.high.y, 0.0);
     let to_page =
         DAffine3::from_translation(corner) * DAffine3::from_scale(DVec3::new(1.0, -1.0, 1.0));
@@ -50,7 +58,7 @@ fn page<'a>(scene: &'a Scene) -> (DVec2, Vec<Figure<'a>>) {
             geometry,
             to_page: to_page * *map,
             fill: CONTAINER,
-            line_width: side / 400.0,
+            line_width: pen / 400.0,
             name: "container",
         })
     });
@@ -60,7 +68,7 @@ fn page<'a>(scene: &'a Scene) -> (DVec2, Vec<Figure<'a>>) {
             geometry: &shape.geometry,
             to_page: to_page * body.to_world,
             fill: body.colour,
-            line_width: (side / 800.0).min(scene.body_length / 25.0),
+            line_width: (pen / 800.0).min(scene.body_length / 25.0),
             name: body.name.unwrap_or(&shape.name),
         }
     });
@@ -74,17 +82,8 @@ pub fn svg(scene: &Scene) -> String {
         Some(unit) => (unit.in_units_of(Unit::Millimetre), "mm"),
         None => (PICTURE_SIDE / span(size), ""),
     };
-    let hex = |[r, g, b]: [u8; 3]| format!("#{r:02x}{g:02x}{b:02x}");
-    // Nine digits of the page, whatever its unit.
-    let decimals = (9.0 - size.max_element().log10().ceil()).max(0.0) as usize;
-    let number = |x: f64| {
-        let text = format!("{x:.decimals$}");
-        if decimals == 0 {
-            text
-        } else {
-            text.trim_end_matches('0').trim_end_matches('.').to_owned()
-        }
-    };
+    let digits = Digits::new(size.max_element(), 9);
+    let number = |x: f64| digits.of(x);
     let mut svg = format!(
         "<svg {NAMESPACES} width=\"{}{unit}\" height=\"{}{unit}\" viewBox=\"0 0 {} {}\">\n\
          <g stroke=\"{}\" stroke-linejoin=\"round\" fill-rule=\"evenodd\">\n",
@@ -115,15 +114,10 @@ pub fn svg(scene: &Scene) -> String {
     svg + "</g>\n</svg>\n"
 }
 
-/// Keeps a user's text from being read as markup, and drops what XML can't hold.
-fn escape(text: &str) -> String {
-    let plain = text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ");
-    plain.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
 pub fn image(scene: &Scene) -> Option<Image> {
     let (size, figures) = page(scene);
-    let zoom = (PICTURE_SIDE / span(size)).min(MAX_PIXELS / size.max_element());
+    let zoom =
+        (PICTURE_SIDE * enlargement(scene) / span(size)).min(MAX_PIXELS / size.max_element());
     let [width, height] = (size * zoom).round().to_array().map(|side| (side as u32).max(1));
     let mut pixmap = Pixmap::new(width, height)?;
     let colour = |[r, g, b]: [u8; 3]| tiny_skia::Color::from_rgba8(r, g, b, 255);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cairnpack_core::metrics::{Bounds, Metrics};
-use cairnpack_core::{Layout, transform};
+use cairnpack_core::{Layout, Placement, transform};
 use glam::{DAffine3, DVec3};
 
 /// Stone, clay and water tones that differ in lightness too, so that they survive grey print.
@@ -20,6 +20,40 @@ const PALETTE: [[u8; 3]; 8] = [
 pub const BACKGROUND: [u8; 3] = [255, 255, 255];
 pub const CONTAINER: [u8; 3] = [240, 238, 233];
 pub const INK: [u8; 3] = [52, 56, 64];
+/// The width over the height that several sheets together come nearest to.
+const PAGE_ASPECT: f64 = 1.5;
+
+/// The palette, then the same tones made lighter and darker by turns.
+fn colour(index: usize) -> [u8; 3] {
+    let shifts = [(0.0, 0.0), (255.0, 0.45), (0.0, 0.28), (255.0, 0.22), (0.0, 0.14)];
+    let (towards, share) = shifts[index / PALETTE.len() % shifts.len()];
+    PALETTE[index % PALETTE.len()].map(|c| (f64::from(c) * (1.0 - share) + towards * share) as u8)
+}
+
+/// Where sheets go: in reading order, or in 3D in one row.
+struct Grid {
+    columns: usize,
+    pitch: DVec3,
+}
+
+impl Grid {
+    fn new(sheets: usize, size: DVec3, dimension: usize) -> Self {
+        let size = size.max(DVec3::ZERO);
+        let pitch = size + 0.06 * (size.x * size.y).sqrt();
+        let misfit = |columns: usize| {
+            let aspect = columns as f64 * pitch.x / (sheets.div_ceil(columns) as f64 * pitch.y);
+            (aspect / PAGE_ASPECT).max(PAGE_ASPECT / aspect)
+        };
+        let choices = (1..=sheets).filter(|_| dimension == 2);
+        let best = choices.min_by(|&a, &b| misfit(a).total_cmp(&misfit(b)));
+        Self { columns: best.unwrap_or(sheets).max(1), pitch }
+    }
+
+    fn offset(&self, rank: usize) -> DVec3 {
+        let (column, row) = (rank % self.columns, rank / self.columns);
+        DVec3::new(column as f64, -(row as f64), 0.0) * self.pitch
+    }
+}
 
 pub struct Body<'a> {
     pub shape: usize,
@@ -47,8 +81,11 @@ impl<'a> Scene<'a> {
             layout.container.as_ref().map(|container| (container, measure(container).bounds));
         let sheets: BTreeSet<usize> = layout.placements.iter().map(|p| p.sheet).collect();
         let sheets: Vec<usize> = sheets.into_iter().collect();
-        let pitch = room.map_or(0.0, |(_, bounds)| 1.1 * bounds.size().x);
-        let beside = |rank: usize| DAffine3::from_translation(DVec3::X * pitch * rank as f64);
+        let of_body = |p: &Placement| shapes[p.shape].bounds.mapped(&transform::to_world(p));
+        let of_bodies = || layout.placements.iter().map(of_body).fold(Bounds::EMPTY, Bounds::union);
+        let sheet_size = room.map_or_else(of_bodies, |(_, bounds)| bounds).size();
+        let grid = Grid::new(sheets.len(), sheet_size, layout.dimension);
+        let beside = |rank: usize| DAffine3::from_translation(grid.offset(rank));
 
         let bodies: Vec<Body> = (layout.placements.iter().enumerate())
             .map(|(i, placement)| Body {
@@ -56,8 +93,7 @@ impl<'a> Scene<'a> {
                 to_world: beside(sheets.partition_point(|&s| s < placement.sheet))
                     * transform::to_world(placement),
                 // One shape is told apart by body, several by shape.
-                colour: PALETTE
-                    [if shapes.len() == 1 { i } else { placement.shape } % PALETTE.len()],
+                colour: colour(if shapes.len() == 1 { i % PALETTE.len() } else { placement.shape }),
                 name: placement.name.as_deref(),
             })
             .collect();

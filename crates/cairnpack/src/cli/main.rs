@@ -1,6 +1,7 @@
 //! The `cairnpack` command: flags in, a call to the library, a summary out.
 
 mod check;
+mod export;
 mod figures;
 mod measure;
 mod nest;
@@ -10,12 +11,9 @@ mod pour_summary;
 mod sweep;
 mod watch;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use cairnpack::Result;
 use clap::{Parser, Subcommand};
-use output::Output;
 
 /// Put things in a space.
 #[derive(Parser)]
@@ -41,17 +39,8 @@ enum Command {
     Measure(measure::Arguments),
     /// Verify that no bodies of a layout overlap or stick out
     Check(check::Arguments),
-    /// Draw a layout, as PNG or SVG
-    Export(ExportArguments),
-}
-
-#[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("target").args(["output", "picture"]).required(true).multiple(true))]
-struct ExportArguments {
-    /// The layout file
-    layout: PathBuf,
-    #[command(flatten)]
-    output: Output,
+    /// Write a layout as files to cut from (SVG, DXF), or as a picture
+    Export(export::Arguments),
 }
 
 /// How a command ended, if its input was sound.
@@ -64,17 +53,6 @@ enum Outcome {
 
 const BAD_INPUT: u8 = 2;
 
-fn export(arguments: &ExportArguments) -> Result<Outcome> {
-    let ExportArguments { layout, output } = arguments;
-    output.prepare(&[layout])?;
-    let layout = cairnpack::read_layout(layout)?;
-    output.save(&layout)?;
-    let count = layout.placements.len();
-    output
-        .print(&serde_json::json!({ "count": count }), || format!("exported {count} bodies\n"))?;
-    Ok(Outcome::Yes)
-}
-
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Pour(arguments) => pour::run(&arguments),
@@ -82,7 +60,7 @@ fn main() -> ExitCode {
         Command::Nest(arguments) => nest::run(&arguments),
         Command::Measure(arguments) => measure::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
-        Command::Export(arguments) => export(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
     };
     ExitCode::from(outcome.map_or_else(
         |error| {

@@ -4,14 +4,17 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use cairnpack::{Error, Layout, Result};
+use cairnpack_io::{existing_sheets, sheet_path_like};
 use serde::Serialize;
+
+const ANOTHER_FILE: &str = "write to another file";
 
 /// The flags that every command shares.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 #[group(skip)]
 pub struct Output {
-    /// Write the layout (.json) or its picture (.png, .svg)
+    /// Write the layout (.json), a file per sheet to cut from (.svg, .dxf), or a picture (.png)
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write a picture (.png, .svg)
@@ -25,8 +28,25 @@ pub struct Output {
     pub quiet: bool,
 }
 
-fn is_layout(path: &&PathBuf) -> bool {
-    path.extension().is_some_and(|e| e.eq_ignore_ascii_case("json"))
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|e| own.eq_ignore_ascii_case(e)))
+}
+
+/// Where a path leads, whether or not its file exists yet.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let in_folder = || {
+        let folder = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+        Some(folder.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_folder)
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    resolved(one).is_some_and(|real| Some(real) == resolved(other))
+}
+
+pub fn listed(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }
 
 impl Output {
@@ -34,37 +54,70 @@ impl Output {
         self.output.iter().chain(&self.picture)
     }
 
-    /// How many of the files are pictures.
+    /// How many of the files are drawn.
     pub fn pictures(&self) -> usize {
-        self.files().filter(|path| !is_layout(path)).count()
+        self.files().filter(|path| !has_extension(path, &["json"])).count()
     }
 
     /// Refuses, before any long work, files that can't be written or would replace an input.
     pub fn prepare(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
-        if let Some(path) = self.picture.as_ref().filter(is_layout) {
-            let error = Error::new(
-                "a picture can't be JSON",
-                "end it in .png or .svg, or use -o for the layout",
-            );
-            return Err(error.in_file(path.display()));
+        let refuse = |path: &Path, cause: &str, remedy: &str| {
+            Err(Error::new(cause, remedy).in_file(path.display()))
+        };
+        if let Some(path) = self.picture.as_ref().filter(|p| !has_extension(p, &["png", "svg"])) {
+            let format = path.extension().unwrap_or_default().to_string_lossy().to_uppercase();
+            let cause = match format.as_str() {
+                "" => "a picture needs an extension".into(),
+                _ => format!("a picture can't be {format}"),
+            };
+            return refuse(path, &cause, "end it in .png or .svg, or use -o for other formats");
         }
+        let is_input =
+            |path: &Path| path.exists() && inputs.iter().any(|own| is_same(own.as_ref(), path));
         for path in self.files() {
             cairnpack::check_output(path)?;
-            let same = |real: PathBuf| {
-                inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|i| i == real))
-            };
-            if path.canonicalize().is_ok_and(same) {
-                let error =
-                    Error::new("it is an input, and would be overwritten", "write to another file");
-                return Err(error.in_file(path.display()));
+            if is_input(path) {
+                return refuse(path, "it is an input, and would be overwritten", ANOTHER_FILE);
+            }
+        }
+        let Some(output) = &self.output else { return Ok(()) };
+        if let Some(sheet) = existing_sheets(output).iter().find(|sheet| is_input(sheet)) {
+            let cause = "it is an input, and would be overwritten if there were several sheets";
+            return refuse(sheet, cause, "give -o another name");
+        }
+        if let Some(picture) = &self.picture {
+            let sheet = sheet_path_like(output, picture);
+            if sheet.iter().chain([output]).any(|path| is_same(path, picture)) {
+                return refuse(picture, "-o may write this file too", ANOTHER_FILE);
             }
         }
         Ok(())
     }
 
-    /// Writes every file that it can, even if one fails.
-    pub fn save(&self, layout: &Layout) -> Result<()> {
-        self.files().map(|path| cairnpack::export(layout, path)).fold(Ok(()), Result::and)
+    /// Writes every file that it can, even if one fails, and returns their paths. It tells the
+    /// user the names of those that were numbered.
+    pub fn save(&self, layout: &Layout) -> Result<Vec<PathBuf>> {
+        let exported = self.output.as_ref().map(|path| self.export(layout, path));
+        let drawn = self.picture.as_ref().map(|path| cairnpack::export_picture(layout, path));
+        let mut written = exported.transpose()?.unwrap_or_default();
+        drawn.transpose()?;
+        written.extend(self.picture.clone());
+        Ok(written)
+    }
+
+    fn export(&self, layout: &Layout, path: &Path) -> Result<Vec<PathBuf>> {
+        let written = cairnpack::export(layout, path)?;
+        if written.len() > 1 {
+            self.note(&format!("wrote a file per sheet: {}", listed(&written)));
+        }
+        // A sheet of an earlier job would be cut in vain.
+        let mut others = existing_sheets(path);
+        others.extend(path.exists().then(|| path.to_owned()));
+        others.retain(|other| !written.contains(other));
+        if !others.is_empty() {
+            self.note(&format!("note: not of this layout, and left alone: {}", listed(&others)));
+        }
+        Ok(written)
     }
 
     pub fn print(&self, result: &impl Serialize, summary: impl FnOnce() -> String) -> Result<()> {

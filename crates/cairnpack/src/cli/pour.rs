@@ -138,7 +138,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     describe(&options, output);
 
     let report = cairnpack::pour(&options, &Watch::start(output.quiet))?;
-    let saved = report.layout.as_ref().map_or(Ok(()), |layout| output.save(layout));
+    let saved = report.layout.as_ref().map(|layout| output.save(layout)).transpose();
     let printed = Printed { report: &report, units: options.units, mass_units };
     output.print(&printed, || pour_summary::text(&report, &options, mass_units))?;
     saved?;

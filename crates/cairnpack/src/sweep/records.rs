@@ -74,6 +74,6 @@ impl Records {
         cairnpack_io::write_file(self.runs.join(&name), (text + "\n").as_bytes())?;
         let Some(layouts) = &self.layouts else { return Ok(()) };
         folder::make(layouts)?;
-        crate::export(layout, layouts.join(&name))
+        crate::export(layout, layouts.join(&name)).map(drop)
     }
 }

@@ -1,0 +1,116 @@
+//! Which encoder a layout goes to, and into which files.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use cairnpack_core::{Error, Layout, Result};
+
+use crate::{files, layout_json, picture, svg};
+
+#[derive(Clone, Copy)]
+enum Format {
+    Json,
+    Png,
+    Svg,
+}
+
+impl Format {
+    fn of(path: &Path) -> Result<Self> {
+        match files::extension(path).as_str() {
+            "json" => Ok(Self::Json),
+            "png" => Ok(Self::Png),
+            "svg" => Ok(Self::Svg),
+            _ => Err(Error::new(
+                "the extension names no format to write",
+                "end it in .json, .svg or .png",
+            )),
+        }
+    }
+}
+
+/// Whether a layout shows parts on stock, rather than a pile or a scene.
+fn is_for_cutting(layout: &Layout) -> bool {
+    let command = layout.provenance.as_ref().and_then(|provenance| provenance.command());
+    layout.dimension == 2 && !matches!(command, Some("pour" | "scatter"))
+}
+
+/// Checks that [`export`] could write to `path`, so that long work isn't done in vain.
+///
+/// # Errors
+/// If the extension names no format, or the folder is missing or can't be written to.
+pub fn check_output(path: impl AsRef<Path>) -> Result<()> {
+    let path = path.as_ref();
+    let checked = Format::of(path).and_then(|_| files::check_writable(path));
+    checked.map_err(|error| error.in_file(path.display()))
+}
+
+/// Writes a layout (`.json`), its picture (`.png`) or the files to cut it from (`.svg`, `.dxf`),
+/// whole or not at all, and returns their paths.
+///
+/// Each sheet gets a file to cut from: `cut.svg` if there is one, else `cut-1.svg`, `cut-2.svg`
+/// and so on. The `.svg` of a pile is its picture.
+///
+/// # Errors
+/// If the layout is malformed, the extension names no format, or a file can't be written.
+pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    let path = path.as_ref();
+    layout.validate()?;
+    let whole = |bytes| vec![(path.to_owned(), bytes)];
+    let encoded = Format::of(path).and_then(|format| match format {
+        Format::Json => layout_json::encode(layout).map(whole),
+        Format::Png => picture::png(layout).map(whole),
+        Format::Svg if is_for_cutting(layout) => by_sheet(layout, path, svg::encode),
+        Format::Svg => picture::svg(layout).map(whole),
+    });
+    let encoded = encoded.map_err(|error| error.in_file(path.display()))?;
+    files::write_all(&encoded)?;
+    Ok(encoded.into_iter().map(|(path, _)| path).collect())
+}
+
+/// Draws a layout with its container, all sheets in one `.png` or `.svg`, whole or not at all.
+///
+/// # Errors
+/// If the layout is malformed, the extension names no picture, or the file can't be written.
+pub fn export_picture(layout: &Layout, path: impl AsRef<Path>) -> Result<()> {
+    let path = path.as_ref();
+    layout.validate()?;
+    let drawn = match Format::of(path) {
+        Ok(Format::Png) => picture::png(layout),
+        Ok(Format::Svg) => picture::svg(layout),
+        _ => Err(Error::new("the extension names no picture", "end it in .png or .svg")),
+    };
+    drawn.and_then(|bytes| files::write(path, &bytes)).map_err(|e| e.in_file(path.display()))
+}
+
+fn by_sheet(
+    layout: &Layout,
+    path: &Path,
+    encode: fn(&Layout, usize) -> Result<Vec<u8>>,
+) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let sheets: BTreeSet<usize> = layout.placements.iter().map(|body| body.sheet).collect();
+    if sheets.len() <= 1 {
+        return Ok(vec![(path.into(), encode(layout, sheets.first().copied().unwrap_or(0))?)]);
+    }
+    (1..).zip(sheets).map(|(n, sheet)| Ok((numbered(path, n), encode(layout, sheet)?))).collect()
+}
+
+fn numbered(path: &Path, number: usize) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}."));
+    name.push(path.extension().unwrap_or_default());
+    path.with_file_name(name)
+}
+
+/// The path that [`export`] to `path` would give the sheet with the number that ends `other`.
+pub fn sheet_path_like(path: &Path, other: &Path) -> Option<PathBuf> {
+    let by_sheet = !matches!(Format::of(path).ok()?, Format::Json | Format::Png);
+    let number = other.file_stem()?.to_string_lossy().rsplit_once('-')?.1.parse().ok()?;
+    (by_sheet && number > 0).then(|| numbered(path, number))
+}
+
+/// The files that exist under names that [`export`] to `path` may give to sheets.
+pub fn existing_sheets(path: &Path) -> Vec<PathBuf> {
+    let entries = files::folder_of(path).read_dir().into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| sheet_path_like(path, &entry.path()));
+    names.collect::<BTreeSet<_>>().into_iter().filter(|sheet| sheet.exists()).collect()
+}

@@ -1,0 +1,21 @@
+//! SVG drawings in, and sheets to cut out.
+//!
+//! usvg would do most of the reading, but in 32 bits and with every arc turned into Béziers.
+
+mod cascade;
+mod document;
+mod figures;
+mod fill;
+pub mod markup;
+mod path_data;
+mod read;
+mod space;
+mod style;
+mod write;
+
+pub use read::parse;
+pub use write::encode;
+
+const SVG: &str = "http://www.w3.org/2000/svg";
+const XLINK: &str = "http://www.w3.org/1999/xlink";
+const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
