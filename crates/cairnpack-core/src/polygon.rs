@@ -72,11 +72,14 @@ pub fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     robust::orient2d(a, b, c)
 }
 
+/// Whether an edge crosses the ray that runs from a point along x.
+pub(crate) fn passes_right_of((a, b): Edge, point: DVec2) -> bool {
+    (a.y > point.y) != (b.y > point.y) && (turn(a, b, point) > 0.0) == (b.y > a.y)
+}
+
 /// Whether an odd number of the rings enclose the point.
 pub fn contains(rings: &[Ring], point: DVec2) -> bool {
-    let passes_right = |&(a, b): &Edge| {
-        (a.y > point.y) != (b.y > point.y) && (turn(a, b, point) > 0.0) == (b.y > a.y)
-    };
+    let passes_right = |&edge: &Edge| passes_right_of(edge, point);
     rings.iter().flat_map(|ring| edges(ring)).filter(passes_right).count() % 2 == 1
 }
 

@@ -208,6 +208,33 @@ fn spacing_and_margin_are_enforced_and_sheets_are_apart() {
 }
 
 #[test]
+fn clearances_hold_in_the_holes_of_parts_and_of_remnants() {
+    let square = |r: f64| vec![[-r, -r], [r, -r], [r, r], [-r, r]];
+    let frame =
+        |outer, inner| Geometry::Polygon { outline: square(outer), holes: vec![square(inner)] };
+    // A remnant with a hole in its middle, and beside that a frame whose hole is 6 wide.
+    let kinds = |small: &str, position: [f64; 2], sheet: usize| {
+        let mut layout =
+            layout([(frame(5.0, 3.0), at(&[10.0, 0.0])), (word(small), at(&position))]);
+        (layout.container, layout.spacing, layout.margin) =
+            (Some(frame(20.0, 0.5)), Some(0.5), Some(1.0));
+        layout.placements[1].sheet = sheet;
+        report(&layout).problems.iter().map(|problem| problem.kind).collect::<Vec<_>>()
+    };
+    for small in ["square:4", "disc:4"] {
+        assert_eq!(kinds(small, [10.5, 0.0], 0), []);
+        assert_eq!(kinds(small, [10.7, 0.0], 0), [ProblemKind::Spacing]);
+        assert_eq!(kinds(small, [11.5, 0.0], 0), [ProblemKind::Overlap]);
+        assert_eq!(kinds(small, [11.5, 0.0], 1), []);
+        assert_eq!(kinds(small, [-3.5, 0.0], 1), []);
+        assert_eq!(kinds(small, [-3.0, 0.0], 1), [ProblemKind::Margin]);
+        assert_eq!(kinds(small, [-17.5, 0.0], 1), [ProblemKind::Margin]);
+        assert_eq!(kinds(small, [0.0, 0.0], 1), [ProblemKind::Protrusion], "it covers the hole");
+        assert_eq!(kinds(small, [40.0, 0.0], 1), [ProblemKind::Protrusion]);
+    }
+}
+
+#[test]
 fn depths_do_not_depend_on_scale_or_on_distance_from_the_origin() {
     let l = Geometry::Polycube { cells: vec![[0, 0, 0], [1, 0, 0], [0, 0, 1]] };
     let depth = |scale: f64, far: f64| {

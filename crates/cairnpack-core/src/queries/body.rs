@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use parry3d_f64::bounding_volume::Aabb;
 use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
 
-use super::regions;
+use super::edge_tree::EdgeTree;
 use super::surface::Surface;
 use crate::metrics::{Bounds, Metrics};
 use crate::polygon::{self, Ring};
@@ -24,6 +24,7 @@ pub struct Form<'a> {
     pub metrics: Metrics,
     /// The boundary of a 2D shape; a disc has none.
     pub rings: Vec<Ring>,
+    edges: OnceLock<EdgeTree>,
     surface: OnceLock<Surface>,
 }
 
@@ -35,6 +36,7 @@ impl<'a> Form<'a> {
             dimension,
             metrics: Metrics::of(geometry, dimension),
             rings: if polygonal { polygon::rings(geometry, 0) } else { Vec::new() },
+            edges: OnceLock::new(),
             surface: OnceLock::new(),
         }
     }
@@ -42,6 +44,10 @@ impl<'a> Form<'a> {
     /// The forms of a layout's shapes.
     pub fn all(layout: &'a Layout) -> Vec<Self> {
         layout.shapes.iter().map(|shape| Self::new(&shape.geometry, layout.dimension)).collect()
+    }
+
+    fn edges(&self) -> &EdgeTree {
+        self.edges.get_or_init(|| EdgeTree::new(&self.rings))
     }
 
     /// The triangles of a 3D shape.
@@ -55,7 +61,7 @@ impl<'a> Form<'a> {
 
     pub fn contains(&self, point: DVec3) -> bool {
         match self.geometry {
-            Geometry::Polygon { .. } => polygon::contains(&self.rings, point.xy()),
+            Geometry::Polygon { .. } => self.edges().contains(point.xy()),
             Geometry::Box { .. } => point.abs().cmple(self.metrics.bounds.high).all(),
             Geometry::Mesh { .. } | Geometry::Polycube { .. } => self.surface().contains(point),
             _ => self.signed_distance(point) <= 0.0,
@@ -67,7 +73,7 @@ impl<'a> Form<'a> {
         let beyond_box = |q: DVec3| q.max(DVec3::ZERO).length() + q.max_element().min(0.0);
         match *self.geometry {
             Geometry::Ball { radius } => point.length() - radius,
-            _ if self.dimension == 2 => -regions::inset(&self.rings, point.xy()),
+            _ if self.dimension == 2 => self.edges().signed_distance(point.xy()),
             Geometry::Box { .. } => beyond_box(point.abs() - self.metrics.bounds.high),
             Geometry::Cylinder { radius, height, bore_radius } => {
                 let r = point.xy().length();

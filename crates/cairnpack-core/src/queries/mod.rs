@@ -7,6 +7,7 @@ mod clip;
 mod convex;
 mod density;
 mod depth;
+mod edge_tree;
 pub mod halton;
 mod patch;
 mod probe;
