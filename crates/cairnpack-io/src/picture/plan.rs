@@ -2,7 +2,7 @@
 
 use cairnpack_core::{Geometry, Unit, polygon};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
-use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Stroke, Transform};
+use tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::scene::{BACKGROUND, CONTAINER, INK, Scene};
 use super::{Image, PICTURE_SIDE};
@@ -15,11 +15,14 @@ const BORDER: f64 = 0.02;
 const MAX_SLENDERNESS: f64 = 6.0;
 const MAX_ENLARGEMENT: f64 = 2.5;
 const MAX_PIXELS: f64 = 8000.0;
+/// As a share of an outline's.
+const ENGRAVING_WIDTH: f64 = 0.6;
 const DISC_SIDES: usize = 128;
 
 /// One filled and outlined region, in page coordinates: the layout's, but with y down.
 struct Figure<'a> {
     geometry: &'a Geometry,
+    engravings: &'a [Vec<DVec2>],
     to_page: DAffine3,
     fill: [u8; 3],
     line_width: f64,
@@ -27,11 +30,16 @@ struct Figure<'a> {
 }
 
 impl Figure<'_> {
+    fn on_page(&self, points: &[DVec2]) -> Vec<DVec2> {
+        points.iter().map(|p| self.to_page.transform_point3(p.extend(0.0)).xy()).collect()
+    }
+
     fn rings(&self) -> impl Iterator<Item = Vec<DVec2>> {
-        let on_page = |p: DVec2| self.to_page.transform_point3(p.extend(0.0)).xy();
-        polygon::rings(self.geometry, DISC_SIDES)
-            .into_iter()
-            .map(move |ring| ring.into_iter().map(on_page).collect())
+        polygon::rings(self.geometry, DISC_SIDES).into_iter().map(|ring| self.on_page(&ring))
+    }
+
+    fn engravings(&self) -> impl Iterator<Item = Vec<DVec2>> {
+        self.engravings.iter().map(|line| self.on_page(line))
     }
 }
 
@@ -56,6 +64,7 @@ fn page<'a>(scene: &'a Scene) -> (DVec2, Vec<Figure<'a>>) {
     let containers = scene.layout.container.iter().flat_map(|geometry| {
         scene.containers.iter().map(move |map| Figure {
             geometry,
+            engravings: &[],
             to_page: to_page * *map,
             fill: CONTAINER,
             line_width: pen / 400.0,
@@ -66,6 +75,7 @@ fn page<'a>(scene: &'a Scene) -> (DVec2, Vec<Figure<'a>>) {
         let shape = &scene.layout.shapes[body.shape];
         Figure {
             geometry: &shape.geometry,
+            engravings: &scene.engravings[body.shape],
             to_page: to_page * body.to_world,
             fill: body.colour,
             line_width: (pen / 800.0).min(scene.body_length / 25.0),
@@ -84,6 +94,9 @@ pub fn svg(scene: &Scene) -> String {
     };
     let digits = Digits::new(size.max_element(), 9);
     let number = |x: f64| digits.of(x);
+    let corner = |p: &DVec2| format!("{} {}", number(p.x), number(p.y));
+    let data =
+        |line: Vec<DVec2>| format!("M{}", line.iter().map(corner).collect::<Vec<_>>().join("L"));
     let mut svg = format!(
         "<svg {NAMESPACES} width=\"{}{unit}\" height=\"{}{unit}\" viewBox=\"0 0 {} {}\">\n\
          <g stroke=\"{}\" stroke-linejoin=\"round\" fill-rule=\"evenodd\">\n",
@@ -99,10 +112,7 @@ pub fn svg(scene: &Scene) -> String {
             let radius = number(radius * figure.to_page.x_axis.length());
             ("circle", format!(r#"cx="{x}" cy="{y}" r="{radius}""#))
         } else {
-            let corner = |p: &DVec2| format!("{} {}", number(p.x), number(p.y));
-            let rings = figure
-                .rings()
-                .map(|ring| format!("M{}Z", ring.iter().map(corner).collect::<Vec<_>>().join("L")));
+            let rings = figure.rings().map(|ring| data(ring) + "Z");
             ("path", format!(r#"d="{}""#, rings.collect::<String>()))
         };
         let (fill, width, title) =
@@ -110,8 +120,26 @@ pub fn svg(scene: &Scene) -> String {
         svg += &format!(
             "<{element} {form} fill=\"{fill}\" stroke-width=\"{width}\"><title>{title}</title></{element}>\n"
         );
+        if !figure.engravings.is_empty() {
+            let lines: String = figure.engravings().map(data).collect();
+            let width = number(figure.line_width * ENGRAVING_WIDTH);
+            svg += &format!("<path d=\"{lines}\" fill=\"none\" stroke-width=\"{width}\"/>\n");
+        }
     }
     svg + "</g>\n</svg>\n"
+}
+
+fn traced(lines: impl Iterator<Item = Vec<DVec2>>, zoom: f64, closed: bool) -> Option<Path> {
+    let mut path = PathBuilder::new();
+    for line in lines {
+        for (i, point) in line.iter().map(|&p| (p * zoom).as_vec2()).enumerate() {
+            if i == 0 { path.move_to(point.x, point.y) } else { path.line_to(point.x, point.y) }
+        }
+        if closed {
+            path.close();
+        }
+    }
+    path.finish()
 }
 
 pub fn image(scene: &Scene) -> Option<Image> {
@@ -125,14 +153,7 @@ pub fn image(scene: &Scene) -> Option<Image> {
         |rgb| Paint { shader: tiny_skia::Shader::SolidColor(colour(rgb)), ..Paint::default() };
     pixmap.fill(colour(BACKGROUND));
     for figure in figures {
-        let mut path = PathBuilder::new();
-        for ring in figure.rings() {
-            for (i, point) in ring.iter().map(|&p| (p * zoom).as_vec2()).enumerate() {
-                if i == 0 { path.move_to(point.x, point.y) } else { path.line_to(point.x, point.y) }
-            }
-            path.close();
-        }
-        let Some(path) = path.finish() else { continue };
+        let Some(path) = traced(figure.rings(), zoom, true) else { continue };
         let line_join = tiny_skia::LineJoin::Round;
         let stroke =
             Stroke { width: (figure.line_width * zoom) as f32, line_join, ..Stroke::default() };
@@ -144,6 +165,10 @@ pub fn image(scene: &Scene) -> Option<Image> {
             None,
         );
         pixmap.stroke_path(&path, &paint(INK), &stroke, Transform::identity(), None);
+        if let Some(lines) = traced(figure.engravings(), zoom, false) {
+            let thin = Stroke { width: stroke.width * ENGRAVING_WIDTH as f32, ..stroke };
+            pixmap.stroke_path(&lines, &paint(INK), &thin, Transform::identity(), None);
+        }
     }
     let pixels = pixmap.pixels().iter().map(|p| [p.red(), p.green(), p.blue()]).collect();
     Some(Image { width: width as usize, height: height as usize, pixels })

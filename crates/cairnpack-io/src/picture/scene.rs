@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use cairnpack_core::drawing::Role;
 use cairnpack_core::metrics::{Bounds, Metrics};
-use cairnpack_core::{Layout, Placement, transform};
-use glam::{DAffine3, DVec3};
+use cairnpack_core::{Layout, Placement, Shape, transform};
+use glam::{DAffine3, DVec2, DVec3};
 
 /// Stone, clay and water tones that differ in lightness too, so that they survive grey print.
 const PALETTE: [[u8; 3]; 8] = [
@@ -65,6 +66,8 @@ pub struct Body<'a> {
 pub struct Scene<'a> {
     pub layout: &'a Layout,
     pub bodies: Vec<Body<'a>>,
+    /// The engraved lines of each shape.
+    pub engravings: Vec<Vec<Vec<DVec2>>>,
     /// Where the container's own origin lies, once for each sheet.
     pub containers: Vec<DAffine3>,
     pub bounds: Bounds,
@@ -119,6 +122,12 @@ impl<'a> Scene<'a> {
             0 => bounds.size().max_element(),
             count => lengths.sum::<f64>() / count as f64,
         };
-        Self { layout, bodies, containers, bounds, body_length }
+        let engraved = |(shape, metrics): (&Shape, &Metrics)| {
+            let paths = shape.drawing.iter().flat_map(|drawing| &drawing.paths);
+            let engravings = paths.filter(|path| path.role == Role::Engraving);
+            engravings.map(|path| path.flattened(metrics.length() / 2000.0)).collect()
+        };
+        let engravings = layout.shapes.iter().zip(&shapes).map(engraved).collect();
+        Self { layout, bodies, engravings, containers, bounds, body_length }
     }
 }
