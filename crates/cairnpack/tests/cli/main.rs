@@ -1,6 +1,7 @@
 //! The real binary, in a scratch folder.
 
 mod bad_input;
+mod export;
 mod measure;
 mod nest;
 mod results;
