@@ -167,8 +167,12 @@ pub(crate) fn validate(outline: &[[f64; 2]], holes: &[Vec<[f64; 2]>]) -> Result<
         let cause = format!("{} crosses or touches {other} at ({}, {})", name(ring), at.x, at.y);
         return Err(Error::new(cause, "redraw it so that its edges meet only at their ends"));
     }
+    let bounds: Vec<Bounds> =
+        rings.iter().map(|ring| Bounds::of(ring.iter().map(|p| p.extend(0.0)))).collect();
     for hole in 1..rings.len() {
-        let within = |ring: usize| contains(&rings[ring..=ring], rings[hole][0]);
+        let within = |ring: usize| {
+            bounds[ring].meets(bounds[hole]) && contains(&rings[ring..=ring], rings[hole][0])
+        };
         if !within(0) || (1..rings.len()).any(|other| other != hole && within(other)) {
             let cause = format!("{} lies outside the outline or inside another hole", name(hole));
             return Err(Error::new(cause, "move it into the solid, or remove it"));

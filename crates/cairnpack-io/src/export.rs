@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use cairnpack_core::{Error, Layout, Result};
 
-use crate::{files, layout_json, picture, svg};
+use crate::{dxf, files, layout_json, picture, svg};
 
 #[derive(Clone, Copy)]
 enum Format {
+    Dxf,
     Json,
     Png,
     Svg,
@@ -17,12 +18,13 @@ enum Format {
 impl Format {
     fn of(path: &Path) -> Result<Self> {
         match files::extension(path).as_str() {
+            "dxf" => Ok(Self::Dxf),
             "json" => Ok(Self::Json),
             "png" => Ok(Self::Png),
             "svg" => Ok(Self::Svg),
             _ => Err(Error::new(
                 "the extension names no format to write",
-                "end it in .json, .svg or .png",
+                "end it in .json, .svg, .dxf or .png",
             )),
         }
     }
@@ -57,6 +59,7 @@ pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
     layout.validate()?;
     let whole = |bytes| vec![(path.to_owned(), bytes)];
     let encoded = Format::of(path).and_then(|format| match format {
+        Format::Dxf => by_sheet(layout, path, dxf::encode),
         Format::Json => layout_json::encode(layout).map(whole),
         Format::Png => picture::png(layout).map(whole),
         Format::Svg if is_for_cutting(layout) => by_sheet(layout, path, svg::encode),

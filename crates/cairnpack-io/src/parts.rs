@@ -5,7 +5,7 @@ use std::path::Path;
 use cairnpack_core::mesh::mend;
 use cairnpack_core::{Error, Result, Shape, Unit};
 
-use crate::{Fit, ShapeFile, assemble, files, jagua, part_json, svg, text};
+use crate::{Fit, ShapeFile, assemble, dxf, files, jagua, part_json, svg, text};
 
 /// The parts that a file holds.
 #[derive(Clone, Debug)]
@@ -83,6 +83,7 @@ pub(crate) fn read(path: &Path, fit: Fit) -> Result<PartsFile> {
             text if jagua::is_instance(text) => jagua::parse(text, &name),
             text => Ok(part_json::parse(text, &name, &mend)?.into()),
         },
+        "dxf" => assemble(dxf::read(path)?, &name, fit),
         "svg" => assemble(svg::parse(&text::decode(&files::read(path)?))?, &name, fit),
         _ => Err(Error::new(
             "this is neither a shape word nor a kind of file that holds flat parts",

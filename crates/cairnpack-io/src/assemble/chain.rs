@@ -1,0 +1,199 @@
+//! Joins strokes, end to end, into closed and open figures.
+
+use std::collections::BTreeSet;
+
+use cairnpack_core::Unit;
+use cairnpack_core::drawing::{Curve, Pen, Stroke};
+use glam::DVec2;
+
+use super::figure::{Figure, rough_frame};
+use super::graph::{Graph, Link, Step};
+use super::index::Frame;
+use super::notes::Findings;
+use super::walks;
+
+/// A gap is closed if it is within this share of its loop's size, and this many millimetres.
+const GAP_SHARE: f64 = 0.01;
+const WIDEST_GAP_MM: f64 = 0.5;
+/// Below this share of its loop's size, a gap is the rounding of the file's numbers.
+const UNREMARKABLE_SHARE: f64 = 1e-5;
+
+/// How near ends must be.
+struct Reach {
+    /// To be the same point.
+    weld: f64,
+    /// For the gap between them to be closed.
+    gap: f64,
+}
+
+impl Reach {
+    fn of(strokes: &[(usize, Stroke)], unit: Option<Unit>) -> Self {
+        let frames: Vec<Frame> = strokes.iter().map(|(_, s)| rough_frame(&s.curves)).collect();
+        let size = Frame::of(frames.iter().flat_map(|frame| [frame.low, frame.high])).size();
+        let mut sizes: Vec<f64> = frames.iter().map(|f| f.size()).filter(|&s| s > 0.0).collect();
+        sizes.sort_by(f64::total_cmp);
+        // One stray mark far away must not coarsen the rest.
+        let typical = sizes.get(sizes.len() / 2).copied().unwrap_or(0.0);
+        let widest = match unit {
+            Some(unit) => WIDEST_GAP_MM * Unit::Millimetre.in_units_of(unit),
+            None => WIDEST_GAP_MM.max(1e-4 * size),
+        };
+        let gap = (widest * (1.0 + 1e-9)).min(GAP_SHARE * size).max(0.0);
+        Self { weld: (1e-6 * size).min(1e-4 * typical).min(gap / 10.0).max(0.0), gap }
+    }
+}
+
+/// Every stroke, numbered by its position in the file, becomes part of a figure unless it is
+/// doubled or has no length.
+pub fn figures(
+    strokes: Vec<(usize, Stroke)>,
+    unit: Option<Unit>,
+    found: &mut Findings,
+) -> Vec<Figure> {
+    let reach = Reach::of(&strokes, unit);
+    let (mut figures, mut links, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for (order, Stroke { pen, curves }) in &strokes {
+        let drawn = curves.iter().filter(|&curve| rough_frame([curve]).size() > 0.0);
+        let opening = curves[0].start().distance(curves[curves.len() - 1].end());
+        if opening > reach.weld || rough_frame(curves).size() <= 2.0 * reach.weld {
+            links.extend(drawn.map(|curve| Link {
+                curve: curve.clone(),
+                pen: Some(pen),
+                order: *order,
+            }));
+            continue;
+        }
+        // Exact copies go at once, since a pile of them would be compared pair by pair.
+        let mut corners = Vec::new();
+        for curve in curves {
+            curve.pieces(f64::INFINITY, &mut |piece| {
+                corners.extend(piece.iter().map(|p| p.to_array().map(f64::to_bits)));
+            });
+        }
+        if seen.insert((corners, pen)) {
+            let curves = drawn.map(|curve| (pen, curve.clone())).collect();
+            figures.push(Figure::new(joined(curves, true), true, *order));
+        } else {
+            found.doubled.add(curves[0].start());
+        }
+    }
+    let mut graph = Graph::new(links, reach.weld, &mut found.doubled);
+    graph.bridge(reach.gap);
+    let mut unused = vec![true; graph.links.len()];
+    for cycle in cycles(&graph) {
+        let figure = figure(&graph, &cycle, true);
+        for &step in &cycle {
+            unused[step / 2] = false;
+            if gap(&graph, step) > UNREMARKABLE_SHARE * figure.frame.size() {
+                found.closed_gaps.add_sized(graph.start(step), gap(&graph, step));
+            }
+        }
+        figures.push(figure);
+    }
+    let is_bridge = |step: &Step| graph.links[step / 2].pen.is_none();
+    for trail in walks::trails(&graph, unused).iter().filter(|trail| !trail.iter().all(is_bridge)) {
+        let mut whole = figure(&graph, trail, false);
+        if trail.iter().any(is_bridge) {
+            let pieces = trail.split(is_bridge).filter(|piece| !piece.is_empty());
+            whole.pieces = pieces.map(|piece| figure(&graph, piece, false).path).collect();
+        }
+        figures.push(whole);
+    }
+    for Link { curve, pen, order } in graph.repeats {
+        let stroke = Stroke { pen: pen.cloned().unwrap_or_default(), curves: vec![curve] };
+        figures.push(Figure::new(vec![stroke], false, order));
+    }
+    figures
+}
+
+/// The figure of a stroke that joins no other, unless it has no length.
+pub fn alone(stroke: Stroke, order: usize) -> Option<Figure> {
+    let size = rough_frame(&stroke.curves).size();
+    let opening = stroke.curves.first()?.start().distance(stroke.curves.last()?.end());
+    (size > 0.0).then(|| Figure::new(vec![stroke], opening <= 1e-9 * size, order))
+}
+
+/// The width that a step bridges; zero along a drawn curve.
+fn gap(graph: &Graph, step: Step) -> f64 {
+    let is_bridge = graph.links[step / 2].pen.is_none();
+    if is_bridge { graph.start(step).distance(graph.start(step ^ 1)) } else { 0.0 }
+}
+
+/// The outer cycles, without the bridges that are too wide for theirs.
+fn cycles(graph: &Graph) -> Vec<Vec<Step>> {
+    let too_wide = |cycle: &Vec<Step>| -> Vec<Step> {
+        let size = rough_frame(cycle.iter().map(|step| &graph.links[step / 2].curve)).size();
+        cycle.iter().copied().filter(|&step| gap(graph, step) > GAP_SHARE * size).collect()
+    };
+    let mut present = vec![true; graph.links.len()];
+    let mut cycles = walks::outer_cycles(graph, &present);
+    let refused: Vec<Step> = cycles.iter().flat_map(too_wide).collect();
+    if !refused.is_empty() {
+        refused.iter().for_each(|step| present[step / 2] = false);
+        cycles = walks::outer_cycles(graph, &present);
+        cycles.retain(|cycle| too_wide(cycle).is_empty());
+    }
+    cycles
+}
+
+fn figure(graph: &Graph, steps: &[Step], closed: bool) -> Figure {
+    let drawn =
+        steps.iter().filter_map(|&step| Some((graph.links[step / 2].pen?, graph.curve(step))));
+    let order = steps.iter().map(|step| graph.links[step / 2].order).min().unwrap_or(0);
+    Figure::new(joined(drawn.collect(), closed), closed, order)
+}
+
+/// Makes each curve end where the next starts, and groups them by pen.
+fn joined(mut curves: Vec<(&Pen, Curve)>, closed: bool) -> Vec<Stroke> {
+    let frame = rough_frame(curves.iter().map(|(_, curve)| curve));
+    let noise = 1e-10 * frame.size() + 1e-14 * frame.low.abs().max_element();
+    let mut fillers = vec![None; curves.len()];
+    for i in 0..curves.len() - usize::from(!closed) {
+        let next = (i + 1) % curves.len();
+        let (end, start) = (curves[i].1.end(), curves[next].1.start());
+        let width = end.distance(start);
+        if width <= noise {
+            continue;
+        }
+        let Some(corner) = meeting_point(&curves[i].1, &curves[next].1, frame.size()) else {
+            fillers[i] = Some(Curve::Line { from: end, to: start });
+            continue;
+        };
+        if let Curve::Line { to, .. } = &mut curves[i].1 {
+            *to = corner;
+        }
+        if let Curve::Line { from, .. } = &mut curves[next].1 {
+            *from = corner;
+        }
+    }
+    let mut strokes: Vec<Stroke> = Vec::new();
+    for ((pen, curve), filler) in curves.into_iter().zip(fillers) {
+        let curves = std::iter::once(curve).chain(filler);
+        match strokes.last_mut() {
+            Some(stroke) if stroke.pen == *pen => stroke.curves.extend(curves),
+            _ => strokes.push(Stroke { pen: pen.clone(), curves: curves.collect() }),
+        }
+    }
+    strokes
+}
+
+/// Where two curves can meet if only lines are lengthened or shortened, or moved imperceptibly.
+fn meeting_point(before: &Curve, after: &Curve, size: f64) -> Option<DVec2> {
+    let (end, start) = (before.end(), after.start());
+    let slack = UNREMARKABLE_SHARE * size;
+    let aim = |curve: &Curve| match *curve {
+        Curve::Line { from, to } if from.distance(to) > 4.0 * end.distance(start) => {
+            (to - from).try_normalize()
+        }
+        _ => None,
+    };
+    let in_line = |aim: DVec2| aim.perp_dot(start - end).abs() <= slack;
+    if let (Some(a), Some(b)) = (aim(before), aim(after)) {
+        let corner = end + a * (start - end).perp_dot(b) / a.perp_dot(b);
+        if corner.distance(end) <= 3.0 * end.distance(start) {
+            return Some(corner);
+        }
+    }
+    let forwards = aim(before).filter(|&aim| in_line(aim)).map(|_| start);
+    forwards.or(aim(after).filter(|&aim| in_line(aim)).map(|_| end))
+}

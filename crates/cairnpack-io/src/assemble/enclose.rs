@@ -1,0 +1,96 @@
+//! The polygon that stands in for a part's curves, on the safe side of them.
+
+use cairnpack_core::drawing::{Drawing, Path, Role};
+use cairnpack_core::polygon::{self, Ring, turn};
+use cairnpack_core::{Error, Geometry, Result, Shape};
+use glam::DVec2;
+
+use super::figure::{Figure, straightened};
+use super::group::Group;
+use super::notes::{self, Findings};
+use super::region::Region;
+use super::{Fit, untangle};
+
+/// The polygon is within this share of the part's length, and ten times that share of its width.
+const CLOSENESS: f64 = 3e-4;
+/// A small hole keeps its form to this share of its own size.
+const HOLE_CLOSENESS: f64 = 0.02;
+/// Corners nearer than this share of the part's size to a straight edge are rounding.
+const NOISE: f64 = 1e-11;
+
+pub fn shape(group: Group, name: String, fit: Fit, found: &mut Findings) -> Result<Shape> {
+    let Group { outline, holes, engravings } = &group;
+    let (size, start) = (outline.frame.size(), outline.points[0]);
+    let at = |error: Error| error.at(format!("at {}", notes::place(start)));
+    let tolerance = CLOSENESS * size.min(10.0 * outline.frame.sides().min_element());
+    let noise = NOISE * size + 1e-15 * outline.frame.low.abs().max_element();
+    let outwards = fit == Fit::Around;
+    let mut rings = vec![ring(outline, outwards, tolerance, noise)];
+    for hole in holes {
+        rings.push(ring(hole, !outwards, tolerance.min(HOLE_CLOSENESS * hole.frame.size()), noise));
+    }
+    let mut area = outline.area.abs() - holes.iter().map(|hole| hole.area.abs()).sum::<f64>();
+    let mut geometry = geometry(&rings);
+    let protrudes = outwards && !covers(&rings, engravings, 100.0 * noise);
+    if protrudes || geometry.validate(2).is_err() {
+        let correction = untangle::area_correction(&group);
+        if protrudes || correction.abs() > 1e-6 * size * size {
+            found.widened.add(start);
+        }
+        area += correction;
+        geometry = untangle::polygon(&group, fit, tolerance / 2.0).map_err(at)?;
+    }
+    let mut shape = Shape::new(name, geometry);
+    if outwards {
+        let drawn = |figures: Vec<Figure>, role| {
+            figures.into_iter().flat_map(Figure::into_drawn).map(move |path| Path { role, ..path })
+        };
+        let paths = drawn(vec![group.outline], Role::Outline)
+            .chain(drawn(group.holes, Role::Hole))
+            .chain(drawn(group.engravings, Role::Engraving));
+        shape.drawing = Some(Drawing::new(area.max(NOISE * size * size), paths.collect()));
+    }
+    shape.validate(2).map_err(at)?;
+    Ok(shape)
+}
+
+/// The polygon of an outline and its holes.
+pub fn geometry(rings: &[Ring]) -> Geometry {
+    let mut rings = rings.iter().map(|ring| ring.iter().map(DVec2::to_array).collect());
+    Geometry::Polygon { outline: rings.next().unwrap_or_default(), holes: rings.collect() }
+}
+
+/// A ring just outside a loop, or just inside it. Each piece of a curve lies in the hull of its
+/// control points, so the ring follows one side of that hull.
+fn ring(figure: &Figure, outside: bool, tolerance: f64, noise: f64) -> Ring {
+    let side = if (figure.area > 0.0) == outside { -1.0 } else { 1.0 };
+    let mut ring = Ring::new();
+    for curve in figure.path.curves() {
+        curve.pieces(tolerance, &mut |piece| {
+            let (from, to) = (piece[0], piece[piece.len() - 1]);
+            ring.push(from);
+            let mut beyond: Ring =
+                piece.iter().copied().filter(|&p| turn(from, to, p) * side > 0.0).collect();
+            if beyond.len() > 1 {
+                beyond = polygon::convex_hull(beyond.into_iter().chain([from, to]));
+                if side > 0.0 {
+                    beyond.reverse();
+                }
+                let first = beyond.iter().position(|&p| p == from).unwrap_or(0);
+                beyond.rotate_left(first);
+                beyond.retain(|&p| p != from && p != to);
+            }
+            ring.extend(beyond);
+        });
+    }
+    straightened(&ring, noise)
+}
+
+/// Whether no engraving leaves the polygon, where it could mark a neighbour.
+fn covers(rings: &[Ring], engravings: &[Figure], slack: f64) -> bool {
+    if engravings.is_empty() {
+        return true;
+    }
+    let region = Region::new(rings.iter().flat_map(|ring| polygon::edges(ring)));
+    engravings.iter().all(|figure| region.shares(&figure.points, slack).outside == 0.0)
+}

@@ -1,0 +1,101 @@
+//! A valid polygon for a part whose lines touch, cross or stick out.
+
+use cairnpack_core::polygon::{self, Ring};
+use cairnpack_core::{Error, Geometry, Result};
+use glam::DVec2;
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::single::SingleFloatOverlay;
+use i_overlay::mesh::float::stroke::offset::StrokeOffset;
+use i_overlay::mesh::float::style::{LineCap, LineJoin, StrokeStyle};
+
+use super::Fit;
+use super::enclose::geometry;
+use super::figure::{Figure, straightened};
+use super::group::Group;
+use super::index::{Frame, Index};
+use super::region::Region;
+
+type Contour = Vec<[f64; 2]>;
+
+/// A band that happens to touch itself is tried again, wider.
+const WIDENINGS: [f64; 5] = [1.0, 1.3, 2.0, 4.0, 10.0];
+
+fn ring(contour: &Contour) -> Ring {
+    contour.iter().map(|&p| p.into()).collect()
+}
+
+/// The figure's chords, anticlockwise.
+fn contour(figure: &Figure, tolerance: f64) -> Contour {
+    let mut points: Contour =
+        figure.path.flattened(tolerance).iter().map(DVec2::to_array).collect();
+    if figure.area < 0.0 {
+        points.reverse();
+    }
+    points
+}
+
+fn material(edges: &[Contour]) -> Vec<Vec<Contour>> {
+    edges[..1].to_vec().overlay(&edges[1..].to_vec(), OverlayRule::Difference, FillRule::NonZero)
+}
+
+fn edges(group: &Group, tolerance: f64) -> Vec<Contour> {
+    std::iter::once(&group.outline).chain(&group.holes).map(|f| contour(f, tolerance)).collect()
+}
+
+/// What the outline's area less the holes' misses where they cross themselves or each other.
+pub fn area_correction(group: &Group) -> f64 {
+    let edges = edges(group, 1e-4 * group.outline.frame.size());
+    let area = |contour: &Contour| polygon::signed_area(&ring(contour));
+    let plain = area(&edges[0]) - edges[1..].iter().map(area).sum::<f64>();
+    material(&edges).iter().flatten().map(area).sum::<f64>() - plain
+}
+
+/// The material with a band along every line added or, for the stock, taken away. The band
+/// reaches `reach` to each side, which leaves room for chords and for straightening.
+pub fn polygon(group: &Group, fit: Fit, reach: f64) -> Result<Geometry> {
+    let mut lines = edges(group, reach / 3.0);
+    let material = material(&lines);
+    if fit == Fit::Around {
+        lines.extend(group.engravings.iter().map(|figure| contour(figure, reach / 3.0)));
+    }
+    let rule = if fit == Fit::Around { OverlayRule::Union } else { OverlayRule::Difference };
+    for reach in WIDENINGS.map(|factor| factor * reach) {
+        let style = StrokeStyle::new(2.0 * reach)
+            .line_join(LineJoin::Round(0.7))
+            .start_cap(LineCap::Square)
+            .end_cap(LineCap::Square);
+        let pieces = material.overlay(&lines.stroke(style, false), rule, FillRule::NonZero);
+        let pieces = pieces.iter().map(|piece| piece.iter().map(ring).collect());
+        let rings = one_piece(pieces.collect(), fit, reach);
+        let rings: Vec<Ring> = rings.iter().map(|ring| straightened(ring, reach / 4.0)).collect();
+        let polygon = geometry(&rings);
+        if !rings.is_empty() && polygon.validate(2).is_ok() {
+            return Ok(polygon);
+        }
+    }
+    Err(Error::new("this outline is too thin or too tangled to be a part", "draw it again"))
+}
+
+/// The largest piece. A part must also cover the others, such as a mark in the middle of a hole.
+fn one_piece(mut pieces: Vec<Vec<Ring>>, fit: Fit, reach: f64) -> Vec<Ring> {
+    pieces.sort_by(|a, b| polygon::signed_area(&a[0]).total_cmp(&polygon::signed_area(&b[0])));
+    let Some(mut rings) = pieces.pop() else { return Vec::new() };
+    if fit == Fit::Within {
+        return rings;
+    }
+    let outline = Region::new(polygon::edges(&rings[0]));
+    if pieces.iter().any(|piece| !outline.contains(piece[0][0])) {
+        return vec![polygon::convex_hull(pieces.into_iter().chain([rings]).flatten().flatten())];
+    }
+    let others: Vec<DVec2> = pieces.iter().map(|piece| piece[0][0]).collect();
+    let index = Index::of_points(&others);
+    let holes = rings.split_off(1).into_iter().filter(|hole| {
+        let perimeter: f64 = polygon::edges(hole).map(|(a, b)| a.distance(b)).sum();
+        let mut near = index.meeting(Frame::of(hole.iter().copied()));
+        polygon::signed_area(hole).abs() > reach * perimeter
+            && !near.any(|other| polygon::contains(std::slice::from_ref(hole), others[other]))
+    });
+    rings.extend(holes);
+    rings
+}

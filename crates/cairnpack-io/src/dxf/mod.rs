@@ -1,0 +1,38 @@
+//! DXF drawings, text and binary, from R12 to 2018.
+
+mod blocks;
+mod document;
+mod entities;
+mod fit_points;
+mod palette;
+mod records;
+mod skeleton;
+mod write;
+
+use std::path::Path;
+
+use cairnpack_core::{Error, Result};
+pub use write::encode;
+
+use crate::{Sketch, files};
+
+const MOST_MEGABYTES: u64 = 256;
+
+/// The visible curves of a file's model space.
+pub fn read(path: &Path) -> Result<Sketch> {
+    if path.metadata().is_ok_and(|file| file.len() > MOST_MEGABYTES << 20) {
+        let cause = format!("it is larger than {MOST_MEGABYTES} MB");
+        return Err(Error::new(cause, "export only the outlines of the parts"));
+    }
+    let mut bytes = files::read(path)?;
+    if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+        bytes = crate::text::decode(&bytes).into_owned().into_bytes();
+    }
+    blocks::sketch(&document::Document::parse(&bytes)?)
+}
+
+/// The values of `$INSUNITS` that name a unit of ours.
+const UNITS: [(i64, cairnpack_core::Unit); 6] = {
+    use cairnpack_core::Unit::{Centimetre, Foot, Inch, Metre, Micrometre, Millimetre};
+    [(1, Inch), (2, Foot), (4, Millimetre), (5, Centimetre), (6, Metre), (13, Micrometre)]
+};
