@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cairnpack_core::{Error, Layout, Result};
+use cairnpack_core::{Error, Layout, Placement, Result, Shape, polygon};
 
 use crate::{dxf, files, layout_json, picture, svg};
+
+const DISC_SIDES: usize = 64;
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -90,11 +92,27 @@ fn by_sheet(
     path: &Path,
     encode: fn(&Layout, usize) -> Result<Vec<u8>>,
 ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let layout = &in_cutting_order(layout);
     let sheets: BTreeSet<usize> = layout.placements.iter().map(|body| body.sheet).collect();
     if sheets.len() <= 1 {
         return Ok(vec![(path.into(), encode(layout, sheets.first().copied().unwrap_or(0))?)]);
     }
     (1..).zip(sheets).map(|(n, sheet)| Ok((numbered(path, n), encode(layout, sheet)?))).collect()
+}
+
+/// A part in a hole must be cut before the hole is, and its outline encloses the less area.
+fn in_cutting_order(layout: &Layout) -> Layout {
+    let within_outline = |shape: &Shape| {
+        let rings = polygon::rings(&shape.geometry, DISC_SIDES);
+        rings.first().map_or(0.0, |outline| polygon::signed_area(outline))
+    };
+    let mut ordered = layout.clone();
+    if layout.dimension == 2 {
+        let areas: Vec<f64> = layout.shapes.iter().map(within_outline).collect();
+        let area = |body: &Placement| areas[body.shape] * body.scale * body.scale;
+        ordered.placements.sort_by(|a, b| area(a).total_cmp(&area(b)));
+    }
+    ordered
 }
 
 fn numbered(path: &Path, number: usize) -> PathBuf {

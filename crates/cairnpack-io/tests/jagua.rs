@@ -79,6 +79,9 @@ fn the_esicup_instances_have_their_published_counts() {
         let cell = |name| row[header.iter().position(|&own| own == name).unwrap()].parse::<f64>();
         let file = read_parts(&folder.join(format!("{}.json", row[0]))).unwrap();
         let count: usize = file.parts.iter().map(|part| part.quantity).sum();
-        assert_eq!((count as f64, file.strip), (cell("pieces").unwrap(), cell("strip_height").ok()));
+        assert_eq!(
+            (count as f64, file.strip),
+            (cell("pieces").unwrap(), cell("strip_height").ok())
+        );
     }
 }

@@ -15,8 +15,11 @@ use super::space::{self, MILLIMETRES_PER_PIXEL};
 use super::style::{Style, WHITE, is_hidden};
 use super::{INKSCAPE, figures, fill};
 use crate::Sketch;
+use crate::assemble::names_any;
 
 const LONGEST_LAYER_NAME: usize = 255;
+/// SVG has no dimensions of its own, so they are known by their layer or their arrowheads.
+const DIMENSION_WORDS: [&str; 4] = ["dim", "dims", "dimension", "dimensions"];
 
 /// What a user would miss, or should know was decided for them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +28,7 @@ enum Remark {
     Image,
     Clipped,
     Background,
+    DimensionLayer,
     Arrow,
     PaintedOver,
     CutThroughFill,
@@ -38,6 +42,7 @@ impl Remark {
             Self::Image => format!("left out {}; trace an image to keep it", some("image")),
             Self::Clipped => format!("ignored the clip or mask of {}", some("element")),
             Self::Background => "left out the rectangle that is the page's background".into(),
+            Self::DimensionLayer => format!("left out {} named for dimensions", some("layer")),
             Self::Arrow => format!("left out {} with arrowheads, as dimensions", some("line")),
             Self::PaintedOver => format!(
                 "left out {} that the nonzero fill rule paints over; use evenodd for holes",
@@ -164,6 +169,10 @@ impl<'a, 'input> Reader<'a, 'input> {
         }
         let context = outer.entering(node, &declared).map_err(at(node))?;
         if context.to_page.matrix2.determinant() == 0.0 {
+            return Ok(());
+        }
+        if names_any(context.layer, &DIMENSION_WORDS) {
+            self.remark(Remark::DimensionLayer);
             return Ok(());
         }
         if declared.refers("clip-path") || declared.refers("mask") {

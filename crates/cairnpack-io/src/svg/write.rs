@@ -20,7 +20,7 @@ const SPLINE_TOLERANCE: f64 = 1e-8;
 const LONGEST_ARC: f64 = 0.75 * PI;
 
 pub fn encode(layout: &Layout, sheet: usize) -> Result<Vec<u8>> {
-    let mut bodies: Vec<&Placement> =
+    let bodies: Vec<&Placement> =
         layout.placements.iter().filter(|body| body.sheet == sheet).collect();
     let outlines: Vec<Bounds> =
         layout.shapes.iter().map(|shape| Metrics::of(&shape.geometry, 2).bounds).collect();
@@ -35,10 +35,6 @@ pub fn encode(layout: &Layout, sheet: usize) -> Result<Vec<u8>> {
     let digits = Digits::new(size.max_element(), 13);
     let to_page = DAffine2::from_cols_array(&[1.0, 0.0, 0.0, -1.0, -page.low.x, page.high.y]);
 
-    // A part in a hole must be cut before the hole is, and is the smaller of the two.
-    let spans: Vec<f64> = layout.shapes.iter().map(gross_area).collect();
-    let span = |body: &Placement| spans[body.shape] * body.scale * body.scale;
-    bodies.sort_by(|a, b| span(a).total_cmp(&span(b)));
     let mut layers: BTreeMap<String, Layer> = BTreeMap::new();
     for body in bodies {
         let shape = &layout.shapes[body.shape];
@@ -92,10 +88,6 @@ struct Layer {
     markup: String,
     /// Whether it holds outlines, which are cut last.
     frees_parts: bool,
-}
-
-fn gross_area(shape: &Shape) -> f64 {
-    polygon::signed_area(&polygon::rings(&shape.geometry, 64)[0])
 }
 
 /// A shape's drawing, or else its exact boundary.
