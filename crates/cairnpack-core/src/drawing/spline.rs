@@ -50,6 +50,25 @@ impl Spline {
         row[self.degree]
     }
 
+    /// The same curve, with its first and last control points as its ends.
+    #[must_use]
+    pub fn clamped(&self) -> Self {
+        let (degree, count) = (self.degree, self.points.len());
+        let (first, last) = (self.knots[degree], self.knots[count]);
+        if self.knots[0] == first && self.knots[count + degree] == last {
+            return self.clone();
+        }
+        let mut breaks = self.knots[degree..=count].to_vec();
+        breaks.dedup();
+        let inner = breaks.into_iter().flat_map(|knot| std::iter::repeat_n(knot, degree));
+        let knots = [first].into_iter().chain(inner).chain([last]).collect();
+        let spans = self.spans().enumerate();
+        let controls = spans.flat_map(|(i, span)| span.0.into_iter().skip(i.min(1)));
+        let (points, weights) = controls.map(|p| (p.truncate() / p.z, p.z)).unzip();
+        let weights = if self.weights.is_empty() { Vec::new() } else { weights };
+        Self { degree, points, knots, weights }
+    }
+
     pub(super) fn start(&self) -> DVec2 {
         self.spans().next().map_or(DVec2::NAN, |span| span.point(0))
     }

@@ -123,7 +123,11 @@ fn gap(graph: &Graph, step: Step) -> f64 {
 fn cycles(graph: &Graph) -> Vec<Vec<Step>> {
     let too_wide = |cycle: &Vec<Step>| -> Vec<Step> {
         let size = rough_frame(cycle.iter().map(|step| &graph.links[step / 2].curve)).size();
-        cycle.iter().copied().filter(|&step| gap(graph, step) > GAP_SHARE * size).collect()
+        let origin = graph.start(cycle[0]);
+        let area: f64 = cycle.iter().map(|&step| graph.curve(step).swept_area(origin)).sum();
+        // Two neighbouring lines of a hatching are no slit with both ends open.
+        let widest = (area.abs() / size / 4.0).min(GAP_SHARE * size).max(UNREMARKABLE_SHARE * size);
+        cycle.iter().copied().filter(|&step| gap(graph, step) > widest).collect()
     };
     let mut present = vec![true; graph.links.len()];
     let mut cycles = walks::outer_cycles(graph, &present);

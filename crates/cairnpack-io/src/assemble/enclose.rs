@@ -1,7 +1,7 @@
 //! The polygon that stands in for a part's curves, on the safe side of them.
 
 use cairnpack_core::drawing::{Drawing, Path, Role};
-use cairnpack_core::polygon::{self, Ring, turn};
+use cairnpack_core::polygon::{self, Ring, distance_to_edge, turn};
 use cairnpack_core::{Error, Geometry, Result, Shape};
 use glam::DVec2;
 
@@ -17,6 +17,7 @@ const CLOSENESS: f64 = 3e-4;
 const HOLE_CLOSENESS: f64 = 0.02;
 /// Corners nearer than this share of the part's size to a straight edge are rounding.
 const NOISE: f64 = 1e-11;
+const MOST_CROSSINGS: usize = 20_000;
 
 pub fn shape(group: Group, name: String, fit: Fit, found: &mut Findings) -> Result<Shape> {
     let Group { outline, holes, engravings } = &group;
@@ -29,16 +30,17 @@ pub fn shape(group: Group, name: String, fit: Fit, found: &mut Findings) -> Resu
     for hole in holes {
         rings.push(ring(hole, !outwards, tolerance.min(HOLE_CLOSENESS * hole.frame.size()), noise));
     }
+    require_few_crossings(&rings, size).map_err(at)?;
     let mut area = outline.area.abs() - holes.iter().map(|hole| hole.area.abs()).sum::<f64>();
     let mut geometry = geometry(&rings);
     let protrudes = outwards && !covers(&rings, engravings, 100.0 * noise);
     if protrudes || geometry.validate(2).is_err() {
-        let correction = untangle::area_correction(&group);
+        let correction;
+        (geometry, correction) = untangle::mended(&group, fit, tolerance / 2.0).map_err(at)?;
         if protrudes || correction.abs() > 1e-6 * size * size {
             found.widened.add(start);
         }
         area += correction;
-        geometry = untangle::polygon(&group, fit, tolerance / 2.0).map_err(at)?;
     }
     let mut shape = Shape::new(name, geometry);
     if outwards {
@@ -52,6 +54,17 @@ pub fn shape(group: Group, name: String, fit: Fit, found: &mut Findings) -> Resu
     }
     shape.validate(2).map_err(at)?;
     Ok(shape)
+}
+
+/// Untangling takes time for every crossing, and a scribble has millions.
+fn require_few_crossings(rings: &[Ring], size: f64) -> Result<()> {
+    let edges = rings.iter().flat_map(|ring| polygon::edges(ring));
+    let is_long = edges.clone().map(|(a, b)| a.distance(b)).sum::<f64>() > 20.0 * size;
+    if is_long && Region::new(edges).crossings_exceed(MOST_CROSSINGS) {
+        let cause = format!("the closed lines of this part cross more than {MOST_CROSSINGS} times");
+        return Err(Error::new(cause, "put those that are not cut on a layer named Engrave"));
+    }
+    Ok(())
 }
 
 /// The polygon of an outline and its holes.
@@ -79,6 +92,15 @@ fn ring(figure: &Figure, outside: bool, tolerance: f64, noise: f64) -> Ring {
                 let first = beyond.iter().position(|&p| p == from).unwrap_or(0);
                 beyond.rotate_left(first);
                 beyond.retain(|&p| p != from && p != to);
+            }
+            // Where the tangents meet close by, that corner does for all of the hull's.
+            if let [first, .., last] = beyond[..] {
+                let (out, back) = (first - from, last - to);
+                let along = (to - from).perp_dot(back) / out.perp_dot(back);
+                let apex = from + out * along;
+                if along >= 1.0 && distance_to_edge(apex, (from, to)) <= 1.6 * tolerance {
+                    beyond = vec![apex];
+                }
             }
             ring.extend(beyond);
         });

@@ -116,7 +116,7 @@ impl<'a> Graph<'a> {
                     && ends[end].distance(from).min(ends[end].distance(to)) > 2.0 * weld
                     && (to - from).normalize().perp_dot((far - ends[end]).normalize()).abs() < 1e-5
             };
-            let near = index.meeting(Frame::of([from, to]).padded(weld));
+            let near = index.along((from, to), weld);
             // More would be a pile of lines, whose pieces grow with the square of their number.
             let mut cuts: Vec<DVec2> =
                 near.filter(overlaps).take(16).map(|end| ends[end]).collect();

@@ -1,7 +1,7 @@
 //! Sorts figures into parts, by what lies inside what.
 
 use cairnpack_core::drawing::{Pen, Role};
-use cairnpack_core::{Error, Result, Unit};
+use cairnpack_core::{Error, Result, Unit, polygon};
 
 use super::figure::Figure;
 use super::index::Index;
@@ -107,10 +107,7 @@ pub fn groups(
                 found.doubled.add(figure.points[0]);
             }
             Some((_, _, part, _)) => {
-                if is_cut
-                    && !figure.path.closed
-                    && is_nearly_closed(&figure)
-                    && figure.opening() > 0.0
+                if is_cut && !figure.path.closed && is_nearly_closed(&figure) && is_hollow(&figure)
                 {
                     found.open_holes.add_sized(figure.points[0], figure.opening());
                 }
@@ -143,6 +140,12 @@ pub fn groups(
     groups.sort_by_key(|group| group.outline.order);
     refuse_broken_outlines(&strays, &groups, unit)?;
     Ok(groups)
+}
+
+/// Whether an open line goes round something, unlike a zigzag or a hatching.
+fn is_hollow(figure: &Figure) -> bool {
+    let area = polygon::signed_area(&figure.points).abs();
+    figure.opening() > 0.0 && area > 0.02 * figure.length().powi(2)
 }
 
 fn is_nearly_closed(figure: &Figure) -> bool {

@@ -1,8 +1,9 @@
 //! Finding what lies near a place, without looking at everything.
 
+use cairnpack_core::polygon::Edge;
 use glam::DVec2;
 use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
+use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
 /// A rectangle along the axes.
 #[derive(Clone, Copy, Debug)]
@@ -31,8 +32,29 @@ impl Frame {
     }
 }
 
+type Entry = GeomWithData<Rectangle<[f64; 2]>, usize>;
+
+/// What lies within a distance of an edge.
+struct Band(Edge, f64);
+
+impl SelectionFunction<Entry> for Band {
+    fn should_unpack_parent(&self, envelope: &AABB<[f64; 2]>) -> bool {
+        let Self((a, b), distance) = *self;
+        let corners = Frame { low: envelope.lower().into(), high: envelope.upper().into() };
+        let (frame, across) = (corners.padded(distance), (b - a).perp());
+        frame.low.cmple(a.max(b)).all()
+            && frame.high.cmpge(a.min(b)).all()
+            && across.dot(frame.low.midpoint(frame.high) - a).abs()
+                <= across.abs().dot(frame.sides()) / 2.0
+    }
+
+    fn should_unpack_leaf(&self, leaf: &Entry) -> bool {
+        self.should_unpack_parent(&leaf.envelope())
+    }
+}
+
 /// Frames, known by their position in the list that they came from.
-pub struct Index(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
+pub struct Index(RTree<Entry>);
 
 impl Index {
     pub fn new(frames: impl IntoIterator<Item = Frame>) -> Self {
@@ -50,6 +72,11 @@ impl Index {
     pub fn meeting(&self, frame: Frame) -> impl Iterator<Item = usize> {
         let envelope = AABB::from_corners(frame.low.into(), frame.high.into());
         self.0.locate_in_envelope_intersecting(envelope).map(|entry| entry.data)
+    }
+
+    /// The frames within `distance` of an edge, which are far fewer than meet a diagonal's frame.
+    pub fn along(&self, edge: Edge, distance: f64) -> impl Iterator<Item = usize> {
+        self.0.locate_with_selection_function(Band(edge, distance)).map(|entry| entry.data)
     }
 
     /// All frames, the nearest first.

@@ -34,6 +34,10 @@ impl Shares {
     }
 }
 
+fn cross((a, b): Edge, (c, d): Edge) -> bool {
+    turn(a, b, c) * turn(a, b, d) < 0.0 && turn(c, d, a) * turn(c, d, b) < 0.0
+}
+
 impl Region {
     pub fn new(edges: impl IntoIterator<Item = Edge>) -> Self {
         let edges: Vec<Edge> = edges.into_iter().collect();
@@ -53,6 +57,14 @@ impl Region {
         self.near(ray).filter(passes_right).count() % 2 == 1
     }
 
+    /// Whether its edges cross each other more often than this.
+    pub fn crossings_exceed(&self, most: usize) -> bool {
+        let mut crossings = self.edges.iter().enumerate().flat_map(|(i, &edge)| {
+            self.index.along(edge, 0.0).filter(move |&j| j < i && cross(edge, self.edges[j]))
+        });
+        crossings.nth(most).is_some()
+    }
+
     /// How the line through `points` lies. Within `slack` of the edge is along it.
     pub fn shares(&self, points: &[DVec2], slack: f64) -> Shares {
         let mut shares = Shares::default();
@@ -63,7 +75,7 @@ impl Region {
             let (a, b) = (pair[0], pair[1]);
             let mut near = Vec::new();
             if !apart {
-                near.extend(self.near(Frame::of([a, b]).padded(slack)));
+                near.extend(self.index.along((a, b), slack).map(|i| self.edges[i]));
             }
             if near.is_empty() {
                 let inside = *known_inside.get_or_insert_with(|| self.contains(a));
@@ -79,7 +91,7 @@ impl Region {
     fn share_out(&self, (a, b): Edge, near: &[Edge], slack: f64, shares: &mut Shares) {
         let mut cuts = Vec::new();
         for &(c, d) in near {
-            if turn(a, b, c) * turn(a, b, d) < 0.0 && turn(c, d, a) * turn(c, d, b) < 0.0 {
+            if cross((a, b), (c, d)) {
                 cuts.push((c - a).perp_dot(d - c) / (b - a).perp_dot(d - c));
             }
             if distance_to_edge(c, (a, b)) <= slack {

@@ -1,5 +1,7 @@
 //! A valid polygon for a part whose lines touch, cross or stick out.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use cairnpack_core::polygon::{self, Ring};
 use cairnpack_core::{Error, Geometry, Result};
 use glam::DVec2;
@@ -20,6 +22,15 @@ type Contour = Vec<[f64; 2]>;
 
 /// A band that happens to touch itself is tried again, wider.
 const WIDENINGS: [f64; 5] = [1.0, 1.3, 2.0, 4.0, 10.0];
+
+/// The polygon, within about `reach` of the lines, and what to add to the part's area.
+pub fn mended(group: &Group, fit: Fit, reach: f64) -> Result<(Geometry, f64)> {
+    let work = || Some((polygon(group, fit, reach)?, area_correction(group)));
+    // A panic in the clipping library is a fault of this outline, like any other.
+    catch_unwind(AssertUnwindSafe(work)).ok().flatten().ok_or_else(|| {
+        Error::new("this outline is too thin or too tangled to be a part", "draw it again")
+    })
+}
 
 fn ring(contour: &Contour) -> Ring {
     contour.iter().map(|&p| p.into()).collect()
@@ -44,7 +55,7 @@ fn edges(group: &Group, tolerance: f64) -> Vec<Contour> {
 }
 
 /// What the outline's area less the holes' misses where they cross themselves or each other.
-pub fn area_correction(group: &Group) -> f64 {
+fn area_correction(group: &Group) -> f64 {
     let edges = edges(group, 1e-4 * group.outline.frame.size());
     let area = |contour: &Contour| polygon::signed_area(&ring(contour));
     let plain = area(&edges[0]) - edges[1..].iter().map(area).sum::<f64>();
@@ -53,11 +64,18 @@ pub fn area_correction(group: &Group) -> f64 {
 
 /// The material with a band along every line added or, for the stock, taken away. The band
 /// reaches `reach` to each side, which leaves room for chords and for straightening.
-pub fn polygon(group: &Group, fit: Fit, reach: f64) -> Result<Geometry> {
+fn polygon(group: &Group, fit: Fit, reach: f64) -> Option<Geometry> {
     let mut lines = edges(group, reach / 3.0);
     let material = material(&lines);
     if fit == Fit::Around {
-        lines.extend(group.engravings.iter().map(|figure| contour(figure, reach / 3.0)));
+        // Those that are well inside need no band, and there may be very many.
+        let rings: Vec<Ring> = material.iter().flatten().map(ring).collect();
+        let region = Region::new(rings.iter().flat_map(|ring| polygon::edges(ring)));
+        let exposed = group.engravings.iter().filter(|figure| {
+            let shares = region.shares(&figure.points, 2.0 * reach);
+            shares.meets || shares.outside > 0.0
+        });
+        lines.extend(exposed.map(|figure| contour(figure, reach / 3.0)));
     }
     let rule = if fit == Fit::Around { OverlayRule::Union } else { OverlayRule::Difference };
     for reach in WIDENINGS.map(|factor| factor * reach) {
@@ -71,10 +89,10 @@ pub fn polygon(group: &Group, fit: Fit, reach: f64) -> Result<Geometry> {
         let rings: Vec<Ring> = rings.iter().map(|ring| straightened(ring, reach / 4.0)).collect();
         let polygon = geometry(&rings);
         if !rings.is_empty() && polygon.validate(2).is_ok() {
-            return Ok(polygon);
+            return Some(polygon);
         }
     }
-    Err(Error::new("this outline is too thin or too tangled to be a part", "draw it again"))
+    None
 }
 
 /// The largest piece. A part must also cover the others, such as a mark in the middle of a hole.

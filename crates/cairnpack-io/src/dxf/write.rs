@@ -130,7 +130,8 @@ impl Writer {
                         self.entity("LINE", "AcDbLine", style).point(10, from).point(11, to);
                     }
                     [Curve::Arc(arc)] => self.arc(arc, style),
-                    [Curve::Spline(spline)] => self.spline(spline, style),
+                    // Programs disagree on where an unclamped spline starts and ends.
+                    [Curve::Spline(spline)] => self.spline(&spline.clamped(), style),
                     _ => {
                         let is_all = path.strokes.len() == 1 && run.len() == stroke.curves.len();
                         self.polyline(run, path.closed && is_all, style);

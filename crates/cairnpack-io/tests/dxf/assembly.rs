@@ -91,6 +91,15 @@ fn holes_and_engravings_stay_and_islands_are_parts() {
 }
 
 #[test]
+fn a_hatching_stays_as_it_was_drawn() {
+    let rows = (0..100).map(|i| 10.0 + 0.1 * f64::from(i));
+    let hatching: String = rows.map(|y| line([10.0, y, 90.0, y])).collect();
+    let file = entities(&(rectangle(PLATE) + &hatching)).unwrap();
+    assert_eq!(roles(only(&file))[1..], [Engraving; 100]);
+    assert_eq!((only(&file).area(), &file.notes[..]), (5000.0, &[][..]));
+}
+
+#[test]
 fn lines_that_meet_an_outline_at_its_corners_do_not_divert_it() {
     let inner = line([0.0, 0.0, 100.0, 50.0]) + &line([100.0, 0.0, 90.0, 10.0]);
     let neighbour = lines(&[[100.0, 50.0], [120.0, 50.0], [120.0, 60.0], [100.0, 50.0]]);

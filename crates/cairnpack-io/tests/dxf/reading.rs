@@ -159,6 +159,9 @@ fn faults_are_named() {
     assert_refused(with_blocks(""), "`b0` is not defined");
     let array = [("BLOCKS", BLOCKS), ("ENTITIES", "0 INSERT 2 disc 70 30000 71 30000")];
     assert_refused(read(dxf(&array)), "more than 2000000");
+    let star = (0..401).map(|i| DVec2::from_angle(2.0 * PI * f64::from(i * 200) / 401.0));
+    let star: String = star.map(|p| format!("10 {} 20 {} ", p.x, p.y)).collect();
+    assert_refused(entities(&format!("0 LWPOLYLINE 70 1 {star}")), "cross more than 20000 times");
     assert_refused(entities("0 CIRCLE 40 nan"), "line 6, CIRCLE: `nan` is not a finite number");
     assert_refused(entities("0 CIRCLE 40 1 220 1 230 0"), "XY plane");
     assert_refused(entities("0 SPLINE 10 0 20 0 10 1 20 1 40 0"), "can't have 2 points");

@@ -68,8 +68,22 @@ fn plain_shapes_are_written_and_names_stay_names() {
     layout.placements = (0..3).map(|i| Placement::new(i, [20.0 * i as f64, 0.0], None)).collect();
     let file = read(exported(&layout)).unwrap();
     assert_eq!((file.parts.len(), file.unit), (3, None));
-    file.parts.iter().zip(&layout.shapes).for_each(|(a, b)| assert_close(a.shape.area(), b.area()));
-    assert_eq!(paths(&file.parts[2].shape)[0].strokes[0].pen.layer, "a_0_EOF_U+0041");
+    let mut shapes: Vec<&Shape> = file.parts.iter().map(|part| &part.shape).collect();
+    shapes.sort_by(|a, b| extent(a)[0].total_cmp(&extent(b)[0]));
+    shapes.iter().zip(&layout.shapes).for_each(|(a, b)| assert_close(a.area(), b.area()));
+    assert_eq!(paths(shapes[2])[0].strokes[0].pen.layer, "a_0_EOF_U+0041");
+}
+
+#[test]
+fn a_periodic_spline_is_written_clamped() {
+    let tags = "0 SPLINE 70 1 10 0 20 0 41 1 10 9 20 0 41 3 10 12 20 7 41 1 10 5 20 12 41 2";
+    let shape = only(&entities(tags).unwrap()).clone();
+    let mut layout = Layout::new(2, None, vec![shape.clone()]);
+    layout.placements.push(Placement::new(0, [0.0; 2], None));
+    let file = read(exported(&layout)).unwrap();
+    let Some(Curve::Spline(spline)) = paths(only(&file))[0].curves().next() else { panic!() };
+    assert!(spline.points[0].distance(paths(&shape)[0].flattened(1.0)[0]) < 1e-12);
+    assert_close(only(&file).area(), shape.area());
 }
 
 #[test]
