@@ -22,6 +22,8 @@ type Contour = Vec<[f64; 2]>;
 
 /// A band that happens to touch itself is tried again, wider.
 const WIDENINGS: [f64; 5] = [1.0, 1.3, 2.0, 4.0, 10.0];
+/// Engravings that cross more often than this are a cross-hatching, and are covered as a whole.
+const MOST_MESHES: usize = 2000;
 
 /// The polygon, within about `reach` of the lines, and what to add to the part's area.
 pub fn mended(group: &Group, fit: Fit, reach: f64) -> Result<(Geometry, f64)> {
@@ -66,7 +68,7 @@ fn area_correction(group: &Group) -> f64 {
 /// reaches `reach` to each side, which leaves room for chords and for straightening.
 fn polygon(group: &Group, fit: Fit, reach: f64) -> Option<Geometry> {
     let mut lines = edges(group, reach / 3.0);
-    let material = material(&lines);
+    let mut material = material(&lines);
     if fit == Fit::Around {
         // Those that are well inside need no band, and there may be very many.
         let rings: Vec<Ring> = material.iter().flatten().map(ring).collect();
@@ -75,7 +77,16 @@ fn polygon(group: &Group, fit: Fit, reach: f64) -> Option<Geometry> {
             let shares = region.shares(&figure.points, 2.0 * reach);
             shares.meets || shares.outside > 0.0
         });
-        lines.extend(exposed.map(|figure| contour(figure, reach / 3.0)));
+        let exposed: Vec<Ring> = exposed.map(|figure| figure.path.flattened(reach / 3.0)).collect();
+        let chords = exposed.iter().flat_map(|line| line.windows(2).map(|pair| (pair[0], pair[1])));
+        let points = |line: &Ring| line.iter().map(DVec2::to_array).collect::<Contour>();
+        if Region::new(chords).crossings_exceed(MOST_MESHES) {
+            let hull = points(&polygon::convex_hull(exposed.into_iter().flatten()));
+            material = material.overlay(&hull, OverlayRule::Union, FillRule::NonZero);
+            lines.push([&hull[..], &hull[..1]].concat());
+        } else {
+            lines.extend(exposed.iter().map(points));
+        }
     }
     let rule = if fit == Fit::Around { OverlayRule::Union } else { OverlayRule::Difference };
     for reach in WIDENINGS.map(|factor| factor * reach) {

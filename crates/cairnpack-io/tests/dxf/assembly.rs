@@ -113,10 +113,16 @@ fn lines_that_meet_an_outline_at_its_corners_do_not_divert_it() {
 fn tangled_lines_still_get_a_valid_polygon_around_them() {
     let plate = |extra: String| rectangle(PLATE) + &extra;
     let lens = 200.0 * PI / 3.0 - 50.0 * 3f64.sqrt();
+    let rows = (0..60).map(|i| 16.0 + 0.3 * f64::from(i));
+    let mesh: Vec<String> = rows
+        .flat_map(|y| [[5.0, y, 95.0, y], [y + 15.0, -2.0, y + 15.0, 48.0]])
+        .map(line)
+        .collect();
     let cases = [
         (plate(rectangle([40.0, -5.0, 60.0, 10.0])), 4800.0),
         (plate(circle(40.0, 25.0, 10.0) + &circle(50.0, 25.0, 10.0)), 5000.0 - 200.0 * PI + lens),
         (plate(circle(40.0, 10.0, 10.0)), 5000.0 - 100.0 * PI),
+        (plate(circle(40.0, 25.0, 10.0) + &mesh.concat()), 5000.0 - 100.0 * PI),
         (plate(line([-5.0, 25.0, 105.0, 25.0])), 5000.0),
         (plate(circle(40.0, 25.0, 10.0) + &line([38.0, 25.0, 42.0, 25.0])), 5000.0 - 100.0 * PI),
         ("0 LWPOLYLINE 70 1 10 0 20 0 10 20 20 20 10 20 20 0 10 0 20 20".into(), 200.0),
