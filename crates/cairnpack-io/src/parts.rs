@@ -84,7 +84,7 @@ pub(crate) fn read(path: &Path, fit: Fit) -> Result<PartsFile> {
             text => Ok(part_json::parse(text, &name, &mend)?.into()),
         },
         "dxf" => assemble(dxf::read(path)?, &name, fit),
-        "svg" => assemble(svg::parse(&text::decode(&files::read(path)?))?, &name, fit),
+        "svg" => assemble(svg::read(path)?, &name, fit),
         _ => Err(Error::new(
             "this is neither a shape word nor a kind of file that holds flat parts",
             "name a .dxf, .svg or .json file, or use a word such as rect:40x20mm",

@@ -46,6 +46,13 @@ fn nesting_and_expansion_are_limited() {
 }
 
 #[test]
+fn an_outsize_file_is_refused_unread() {
+    let file = tempfile::NamedTempFile::with_suffix(".svg").unwrap();
+    file.as_file().set_len(257 << 20).unwrap();
+    assert!(cairnpack_io::read_parts(file.path()).unwrap_err().cause().contains("256 MB"));
+}
+
+#[test]
 fn a_damaged_file_is_read_or_refused() {
     let whole = std::fs::read(in_checkout("examples/lid.svg")).unwrap();
     let (mut random, mut refused) = (Random::new(1), 0);
