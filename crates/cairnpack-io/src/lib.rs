@@ -3,6 +3,7 @@
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 
 mod assemble;
+mod cuts;
 mod dxf;
 mod export;
 mod files;

@@ -118,9 +118,14 @@ pub fn require_few_curves(count: usize) -> Result<()> {
 }
 
 /// Whether one of the words of a layer's name is in the list, in any case.
-pub fn names_any(layer: &str, words: &[&str]) -> bool {
+fn names_any(layer: &str, words: &[&str]) -> bool {
     let listed = |word: &str| words.iter().any(|listed| listed.eq_ignore_ascii_case(word));
     layer.split(|c: char| !c.is_alphabetic()).any(listed)
+}
+
+/// Dimensions that are drawn as plain lines are known only by their layer.
+pub fn holds_dimensions(layer: &str) -> bool {
+    names_any(layer, &["dim", "dims", "dimension", "dimensions", "defpoints"])
 }
 
 fn engraves(layer: &str) -> bool {

@@ -12,11 +12,9 @@ use super::entities::{Content, Insert};
 use super::palette::{self, Colour};
 use super::records::EXPORT_AGAIN;
 use crate::Sketch;
-use crate::assemble::{names_any, require_few_curves, weight};
+use crate::assemble::{holds_dimensions, require_few_curves, weight};
 
 const DEEPEST: usize = 100;
-/// Dimensions that were exploded into lines are known only by their layer.
-const DIMENSION_WORDS: [&str; 5] = ["dim", "dims", "dimension", "dimensions", "defpoints"];
 
 pub fn sketch(document: &Document) -> Result<Sketch> {
     let mut walk = Walk {
@@ -121,7 +119,7 @@ impl<'a> Walk<'a> {
                 colour => colour,
             };
             let is_insert = matches!(entity.content, Ok(Content::Insert(_)));
-            let annotates = names_any(&layer.name, &DIMENSION_WORDS);
+            let annotates = holds_dimensions(&layer.name);
             if layer.frozen || is_insert && own.frozen || annotates || layer.off && !is_insert {
                 self.hidden.insert(&layer.name);
                 continue;

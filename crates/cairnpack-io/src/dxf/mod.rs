@@ -11,20 +11,14 @@ mod write;
 
 use std::path::Path;
 
-use cairnpack_core::{Error, Result};
+use cairnpack_core::Result;
 pub use write::encode;
 
 use crate::{Sketch, files};
 
-const MOST_MEGABYTES: u64 = 256;
-
 /// The visible curves of a file's model space.
 pub fn read(path: &Path) -> Result<Sketch> {
-    if path.metadata().is_ok_and(|file| file.len() > MOST_MEGABYTES << 20) {
-        let cause = format!("it is larger than {MOST_MEGABYTES} MB");
-        return Err(Error::new(cause, "export only the outlines of the parts"));
-    }
-    let mut bytes = files::read(path)?;
+    let mut bytes = files::read_drawing(path)?;
     if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
         bytes = crate::text::decode(&bytes).into_owned().into_bytes();
     }

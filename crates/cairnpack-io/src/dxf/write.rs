@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
-use cairnpack_core::drawing::{Arc, Curve, Path, Pen, Role, Spline, Stroke};
+use cairnpack_core::drawing::{Arc, Curve, Path, Pen, Spline};
 use cairnpack_core::metrics::{Bounds, Metrics};
-use cairnpack_core::{Error, Geometry, Layout, Result, Shape, polygon, transform};
+use cairnpack_core::{Error, Layout, Result, transform};
 use glam::{DAffine2, DVec2};
 
 use super::palette;
 use super::skeleton::{Ink, Tags};
+use crate::cuts::paths;
 
 const PLAIN: Ink = (7, None);
 
@@ -47,24 +48,6 @@ pub fn encode(layout: &Layout, sheet: usize) -> Result<Vec<u8>> {
     let corners = [bounds.low.truncate(), bounds.high.truncate()];
     let corners = if bounds.low.is_finite() { corners } else { [DVec2::ZERO, DVec2::ONE] };
     Ok(writer.tags.into_file(&writer.layers, layout.units, corners))
-}
-
-fn paths(shape: &Shape) -> Vec<Path> {
-    let closed = |curves| Path {
-        role: Role::Outline,
-        closed: true,
-        strokes: vec![Stroke { pen: Pen::default(), curves }],
-    };
-    let sides = |ring: &polygon::Ring| {
-        polygon::edges(ring).map(|(from, to)| Curve::Line { from, to }).collect()
-    };
-    match (&shape.drawing, &shape.geometry) {
-        (Some(drawing), _) => drawing.paths.clone(),
-        (None, &Geometry::Ball { radius }) => {
-            vec![closed(vec![Curve::Arc(Arc::circular(DVec2::ZERO, radius, 0.0, TAU))])]
-        }
-        (None, geometry) => polygon::rings(geometry, 0).iter().map(sides).map(closed).collect(),
-    }
 }
 
 /// A name that DXF allows for a layer, and that can't break a line or start an escape.

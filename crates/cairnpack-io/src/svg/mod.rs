@@ -15,21 +15,16 @@ mod write;
 
 use std::path::Path;
 
-use cairnpack_core::{Error, Result};
+use cairnpack_core::Result;
 pub use write::encode;
 
 use crate::{Sketch, files, text};
 
-const MAX_MEGABYTES: u64 = 256;
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
 
 /// The curves that show in a file.
 pub fn read(path: &Path) -> Result<Sketch> {
-    if path.metadata().is_ok_and(|file| file.len() > MAX_MEGABYTES << 20) {
-        let cause = format!("it is larger than {MAX_MEGABYTES} MB");
-        return Err(Error::new(cause, "save only the parts, without embedded images"));
-    }
-    read::parse(&text::decode(&files::read(path)?))
+    read::parse(&text::decode(&files::read_drawing(path)?))
 }

@@ -15,11 +15,9 @@ use super::space::{self, MILLIMETRES_PER_PIXEL};
 use super::style::{Style, WHITE, is_hidden};
 use super::{INKSCAPE, figures, fill};
 use crate::Sketch;
-use crate::assemble::names_any;
+use crate::assemble::holds_dimensions;
 
 const LONGEST_LAYER_NAME: usize = 255;
-/// SVG has no dimensions of its own, so they are known by their layer or their arrowheads.
-const DIMENSION_WORDS: [&str; 4] = ["dim", "dims", "dimension", "dimensions"];
 
 /// What a user would miss, or should know was decided for them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -171,7 +169,7 @@ impl<'a, 'input> Reader<'a, 'input> {
         if context.to_page.matrix2.determinant() == 0.0 {
             return Ok(());
         }
-        if names_any(context.layer, &DIMENSION_WORDS) {
+        if holds_dimensions(context.layer) {
             self.remark(Remark::DimensionLayer);
             return Ok(());
         }

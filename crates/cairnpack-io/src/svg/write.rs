@@ -1,16 +1,17 @@
 //! One sheet to cut from: the page is the stock, and holds nothing but the parts' own curves.
 
 use std::collections::BTreeMap;
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 
 use cairnpack_core::drawing::{Arc, Curve, Path, Pen, Rgb, Role, Stroke};
 use cairnpack_core::metrics::{Bounds, Metrics};
-use cairnpack_core::{Geometry, Layout, Placement, Result, Shape, Unit, polygon, transform};
+use cairnpack_core::{Layout, Placement, Result, Unit, transform};
 use glam::{DAffine2, DVec2, Vec3Swizzles};
 
 use super::markup::{Digits, escape, hex};
 use super::style::WHITE;
 use super::{INKSCAPE, SVG};
+use crate::cuts::paths;
 
 /// Printer drivers of lasers cut lines up to this many inches wide, and engrave wider ones.
 const HAIRLINE: f64 = 0.001;
@@ -88,25 +89,6 @@ struct Layer {
     markup: String,
     /// Whether it holds outlines, which are cut last.
     frees_parts: bool,
-}
-
-/// A shape's drawing, or else its exact boundary.
-fn paths(shape: &Shape) -> Vec<Path> {
-    let path = |(i, curves)| Path {
-        role: if i == 0 { Role::Outline } else { Role::Hole },
-        closed: true,
-        strokes: vec![Stroke { pen: Pen::default(), curves }],
-    };
-    let lines = |ring: &polygon::Ring| {
-        polygon::edges(ring).map(|(from, to)| Curve::Line { from, to }).collect()
-    };
-    match (&shape.drawing, &shape.geometry) {
-        (Some(drawing), _) => drawing.paths.clone(),
-        (None, &Geometry::Ball { radius }) => {
-            vec![path((0, vec![Curve::Arc(Arc::circular(DVec2::ZERO, radius, 0.0, TAU))]))]
-        }
-        (None, other) => polygon::rings(other, 0).iter().map(lines).enumerate().map(path).collect(),
-    }
 }
 
 /// Turns curves on the page into markup.
