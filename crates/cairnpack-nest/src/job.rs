@@ -1,113 +1,85 @@
 //! A nesting from its options to its layout.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use cairnpack_core::{Error, Monitor, Result};
 
-use cairnpack_core::metrics::Metrics;
-use cairnpack_core::{Error, Geometry, Layout, Monitor, Provenance, Result};
-use glam::DVec2;
-use serde::Serialize;
-
+use crate::budget::Meter;
+use crate::mixed::{Job, Workshop};
+use crate::options::MAX_COPIES;
 use crate::problem::Problem;
-use crate::search::{Context, Search};
-use crate::{Effort, NestOptions};
+use crate::report::{NestReport, used_length};
+use crate::stock::Sheets;
+use crate::{Effort, NestOptions, Stock};
 
-/// Trials in a round, for each thread if the clock sets the end.
-const ROUND: usize = 16;
-/// The seconds that are kept for each copy, to place it and write it to a file.
+/// The seconds that are kept for each part, to place it and write it to a file.
 const SECONDS_PER_COPY: f64 = 3e-6;
 
-/// The result of a nesting. It serialises to what `cairnpack nest --json` prints.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct NestReport {
-    /// The number of parts on the strip.
-    pub placed: usize,
-    /// The number that are not.
-    pub unplaced: usize,
-    /// Of the strip, with its margins.
-    pub length: f64,
-    /// No strip with less than this length has the parts' area within its margins.
-    pub length_bound: f64,
-    /// A strip counts as one sheet.
-    pub sheets: usize,
-    /// The area of the parts over that of the strip.
-    pub density: f64,
-    /// The area of all parts, less their holes.
-    pub part_area: f64,
-    /// Whether the search was stopped; the layout is then the best so far.
-    pub interrupted: bool,
-    /// The strip, as a box from the origin, with its parts from left to right.
-    #[serde(skip)]
-    pub layout: Layout,
+/// Why no part was placed.
+fn nothing_fits(options: &NestOptions, problem: &Problem) -> Error {
+    let stock = match options.stock {
+        Stock::Strip(_) => "strip",
+        Stock::Sheet(_) => "sheet",
+        Stock::Remnant(_) => "remnant",
+    };
+    let sizes = problem.boxes().map(|(pose, [low, high])| (pose.kind, high - low));
+    let lowest = sizes.min_by(|a, b| a.1.y.total_cmp(&b.1.y));
+    let (kind, size) = lowest.unwrap_or_default();
+    let (needed, given) = (size * problem.unit + 2.0 * options.margin, options.stock.size());
+    let detail = match options.stock {
+        Stock::Strip(_) => {
+            format!("a height of {}, and there is {}", needed.y as f32, given.y as f32)
+        }
+        _ => format!(
+            "{} x {}, and the {stock} spans {} x {}",
+            needed.x as f32, needed.y as f32, given.x as f32, given.y as f32
+        ),
+    };
+    let cause = match options.parts.len() {
+        1 => format!("the part fits the {stock} in no allowed rotation: it needs {detail}"),
+        _ => format!("no part fits the {stock} in an allowed rotation: this one needs {detail}"),
+    };
+    let remedy =
+        format!("check the units, or allow a larger {stock}, a smaller margin or more rotations");
+    let name = &options.parts[problem.kinds[kind].item].shape.name;
+    Error::new(cause, remedy).at(format!("`{name}`"))
 }
 
-/// Lays the copies on the shortest strip that the search finds. `clock` gives the seconds since
-/// the job began.
+/// Lays the parts on the least stock that the search finds. `clock` gives the seconds since the job
+/// began.
 pub fn nest(
     options: &NestOptions,
     monitor: &dyn Monitor,
     clock: &(dyn Fn() -> f64 + Sync),
 ) -> Result<NestReport> {
     options.validate()?;
-    let problem = Problem::new(options)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build();
     let pool =
         pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))?;
-    let in_user_units = |length: f64| length * problem.unit + 2.0 * options.margin;
-
-    let (interrupted, told) = (AtomicBool::new(false), AtomicU64::new(0));
-    let share = |trials: u64| match options.effort {
-        Effort::Seconds(seconds) => {
-            clock() / (seconds - SECONDS_PER_COPY * options.copies as f64).max(seconds / 2.0 + 1e-9)
+    pool.install(|| {
+        let problem = Problem::new(options);
+        let shop = Workshop::new(&problem, Sheets::new(options, &problem));
+        // The mean part has an area of 1.
+        let room = shop.sheets.area * shop.sheets.most as f64;
+        let most = if options.fill { room } else { problem.copies as f64 };
+        if most > MAX_COPIES as f64 && shop.ways.iter().any(|ways| !ways.is_empty()) {
+            let cause =
+                format!("the stock has the area of {most:.0} parts, and the limit is {MAX_COPIES}");
+            return Err(Error::new(cause, "check the units, or fill a smaller sheet"));
         }
-        Effort::Iterations(iterations) => (trials as f64 + 1e-9) / iterations as f64,
-    };
-    let by_clock = matches!(options.effort, Effort::Seconds(_));
-    let stop = || interrupted.load(Relaxed) || (by_clock && share(0) >= 1.0);
-    let spent = |trials: u64, length: f64| {
-        if told.swap(length.to_bits(), Relaxed) != length.to_bits() {
-            monitor.improved(in_user_units(length));
+        let effort = match options.effort {
+            Effort::Seconds(all) => Effort::Seconds((all - SECONDS_PER_COPY * most).max(all / 2.0)),
+            counted => counted,
+        };
+        let meter = Meter::new(effort, clock, monitor);
+        let tell = |length: f64| {
+            let sheet = shop.sheets.at(length);
+            let full = if sheet > 0 { sheet as f64 * options.stock.size().x } else { 0.0 };
+            meter.tell(full + used_length(options, &shop, length));
+        };
+        let job = Job { shop: &shop, fill: options.fill, seed: options.seed, tell: &tell };
+        let plan = job.run(meter.whole());
+        if plan.spots.is_empty() {
+            return Err(nothing_fits(options, &problem));
         }
-        let spent = share(trials);
-        if monitor.report(spent.min(1.0)).is_break() {
-            interrupted.store(true, Relaxed);
-        }
-        let has_no_waste = length * problem.height <= options.copies as f64 * (1.0 + 1e-10);
-        if has_no_waste || interrupted.load(Relaxed) { 1.0 } else { spent }
-    };
-    let round = ROUND * if by_clock { pool.current_num_threads() } else { 2 };
-    let search = Search {
-        context: Context { problem: &problem, stop: &stop },
-        seed: options.seed,
-        round,
-        spent: &spent,
-    };
-    let found = pool
-        .install(|| search.run())
-        .ok_or_else(|| Error::new("the part does not fit the strip", "use a higher one"))?;
-
-    let mut strip = found.best.filled_in(usize::MAX);
-    strip.poses.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
-    let length = in_user_units(strip.length());
-    let origin = DVec2::splat(options.margin) - DVec2::X * strip.ends[0] * problem.unit;
-    let container = Geometry::Box { size: vec![length, options.strip] };
-    let mut layout = Layout::new(2, Some(container), vec![options.shape.clone()]);
-    layout.placements = strip.poses.iter().map(|pose| problem.placement(pose, origin)).collect();
-    layout.units = options.units;
-    [layout.spacing, layout.margin] =
-        [options.spacing, options.margin].map(|gap| (gap > 0.0).then_some(gap));
-    let recorded = serde_json::to_value(options).unwrap_or_default();
-    layout.provenance = Some(Provenance::new("nest", options.seed, recorded));
-    let part_area = Metrics::of(&options.shape.geometry, 2).volume * options.copies as f64;
-    Ok(NestReport {
-        placed: layout.placements.len(),
-        unplaced: options.copies - layout.placements.len(),
-        length,
-        length_bound: part_area / (options.strip - 2.0 * options.margin) + 2.0 * options.margin,
-        sheets: 1,
-        density: part_area / (length * options.strip),
-        part_area,
-        interrupted: interrupted.into_inner(),
-        layout,
+        Ok(NestReport::new(options, &shop, plan, meter.is_interrupted()))
     })
 }

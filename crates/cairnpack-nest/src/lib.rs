@@ -1,19 +1,27 @@
-//! Nesting: copies of an outline on the shortest strip.
+//! Nesting: outlines on the least strip or sheets.
 //!
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 //!
 //! Parts may overlap at a cost, a pressure shortens the strip, and the sum is minimised over every
-//! position and angle (`engine`). The `search` tries many starts and changes, first of cells that
-//! repeat along the strip and then of whole strips. Inside, a part has an area of 1 and its centre
-//! of mass at the origin, and the strip is without its margins.
+//! position and angle (`engine`). The `search` for copies of one part tries many starts and changes,
+//! first of cells that repeat along the strip and then of whole strips. The `mixed` search moves one
+//! part at a time, and calls on both. Inside, the mean part has an area of 1, each has its centre of
+//! mass at the origin, and the stock is without its margins.
 
+mod angles;
 mod arrangement;
+mod budget;
 mod engine;
 mod job;
+mod mixed;
 mod options;
+mod outline;
 mod part;
 mod problem;
+mod report;
 mod search;
+mod stock;
 
-pub use job::{NestReport, nest};
-pub use options::{Effort, NestOptions, Rotations};
+pub use job::nest;
+pub use options::{Effort, NestOptions, NestPart, Rotations, Stock};
+pub use report::{NestReport, NestTally};

@@ -3,7 +3,7 @@
 //! [`pour`] throws objects of any shape into a container and tells how many fit with the lid
 //! closed. Its pile is a [`Layout`], which [`check`] verifies, [`measure`] describes and
 //! [`export`] saves or draws. [`sweep`] pours every combination of a study's settings.
-//! [`nest()`] lays copies of an outline on the shortest strip.
+//! [`nest()`] lays outlines on the least strip or sheets.
 //!
 //! ```
 //! # #[cfg(all(feature = "pour", feature = "io"))] {
@@ -25,7 +25,7 @@
 //! | `pour` | the pouring experiment |
 //! | `io` | reading parts and layouts, writing layouts and pictures |
 //! | `measure` | densities, profiles, correlations and entropy |
-//! | `nest` | outlines on the shortest strip |
+//! | `nest` | outlines on strips and sheets |
 //! | `sweep` | `pour` and `io`, and studies that vary a pour's settings |
 //! | `cli` (default) | all of these, and the `cairnpack` command |
 
@@ -39,7 +39,7 @@ mod measure;
 mod nest;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod request;
-#[cfg(all(feature = "io", any(feature = "pour", feature = "nest")))]
+#[cfg(all(feature = "pour", feature = "io"))]
 mod source;
 #[cfg(feature = "sweep")]
 mod sweep;

@@ -80,6 +80,10 @@ fn against_walls(
     }
 }
 
+fn lever(part: &Part) -> f64 {
+    LEVER * part.radius
+}
+
 fn room(problem: &Problem, ends: [f64; 2], periodic: bool, clearance: f64) -> [DVec2; 2] {
     let [left, right] = if periodic { [f64::MIN, f64::MAX] } else { ends };
     [DVec2::new(left, 0.0) + clearance, DVec2::new(right, problem.height) - clearance]
@@ -92,7 +96,7 @@ pub fn overlap_of<'a>(
     among: &Arrangement,
     but: usize,
 ) -> impl Fn(&Pose, f64) -> f64 + use<'a> {
-    let reach = 2.0 * problem.radius + problem.spacing;
+    let reach = problem.diameter();
     let (room, period) =
         (room(problem, among.ends, among.periodic, 0.0), among.periodic.then(|| among.length()));
     let mut others: Vec<(&Part, Frame)> = Vec::new();
@@ -135,7 +139,7 @@ impl<'a> Field<'a> {
     pub fn new(problem: &'a Problem, of: &Arrangement, is_free: impl Fn(&Pose) -> bool) -> Self {
         let (mut order, fixed): (Vec<usize>, Vec<usize>) =
             (0..of.poses.len()).partition(|&i| is_free(&of.poses[i]));
-        let turning = vec![problem.turns.is_none(); order.len()];
+        let turning = order.iter().map(|&i| problem.turns_freely(of.poses[i].kind)).collect();
         order.extend(fixed);
         let poses = || order.iter().map(|&i| &of.poses[i]);
         Self {
@@ -165,10 +169,6 @@ impl<'a> Field<'a> {
         self.near.iter_mut().for_each(|near| near.listed_at = None);
     }
 
-    pub fn lever(&self) -> f64 {
-        LEVER * self.problem.radius
-    }
-
     /// The free parts, as indices of the arrangement.
     pub fn free(&self) -> &[usize] {
         &self.order[..self.turning.len()]
@@ -177,7 +177,8 @@ impl<'a> Field<'a> {
     pub fn variables(&self, of: &Arrangement) -> Vec<f64> {
         let poses = self.free().iter().map(|&i| of.poses[i]);
         poses
-            .flat_map(|pose| [pose.at.x, pose.at.y, pose.angle * self.lever()])
+            .zip(&self.parts)
+            .flat_map(|(pose, part)| [pose.at.x, pose.at.y, pose.angle * lever(part)])
             .chain(of.ends)
             .collect()
     }
@@ -189,14 +190,14 @@ impl<'a> Field<'a> {
         {
             into.poses[i].at = DVec2::new(x, y);
             if turns {
-                into.poses[i].angle = arc / self.lever();
+                into.poses[i].angle = arc / lever(&self.problem.parts[into.poses[i].kind]);
             }
         }
         into.ends = [ends[0], ends[1]];
     }
 
     fn list_parts(&mut self, variables: &[f64], period: f64) {
-        let reach = 2.0 * self.problem.radius + self.problem.spacing + self.clearance + PART_SKIN;
+        let between = self.problem.spacing + self.clearance + PART_SKIN;
         let (free, count) = (self.turning.len(), self.frames.len());
         if !self.listed_at.is_empty() {
             let poses = variables.as_chunks::<3>().0.iter().zip(self.listed_at.as_chunks::<3>().0);
@@ -220,9 +221,10 @@ impl<'a> Field<'a> {
         for (rank, &i) in sorted.iter().enumerate() {
             for &j in &sorted[rank..] {
                 let apart = self.frames[j].at - self.frames[i].at;
-                if apart[axis] > reach {
+                if apart[axis] > self.parts[i].radius + self.problem.radius + between {
                     break;
                 }
+                let reach = self.parts[i].radius + self.parts[j].radius + between;
                 let [first, last] = match self.periodic {
                     true => {
                         [((-reach - apart.x) / period).ceil(), ((reach - apart.x) / period).floor()]
@@ -248,7 +250,7 @@ impl<'a> Field<'a> {
 
     /// The cost of all overlaps. Its slope is written to `slope`.
     pub fn cost(&mut self, variables: &[f64], slope: &mut [f64]) -> f64 {
-        let (free, lever) = (self.turning.len(), self.lever());
+        let free = self.turning.len();
         let ends = [variables[3 * free], variables[3 * free + 1]];
         let period = ends[1] - ends[0];
         slope.fill(0.0);
@@ -258,12 +260,13 @@ impl<'a> Field<'a> {
         {
             return f64::INFINITY;
         }
-        for ((frame, &[x, y, arc]), &turns) in
-            self.frames.iter_mut().zip(variables.as_chunks().0).zip(&self.turning)
+        let free_parts = self.parts.iter().zip(&self.turning);
+        for ((frame, &[x, y, arc]), (part, &turns)) in
+            self.frames.iter_mut().zip(variables.as_chunks().0).zip(free_parts)
         {
             frame.at = DVec2::new(x, y);
             if turns {
-                frame.turn = DVec2::from_angle(arc / lever);
+                frame.turn = DVec2::from_angle(arc / lever(part));
             }
         }
         self.list_parts(variables, period);
@@ -273,7 +276,7 @@ impl<'a> Field<'a> {
             if let Some([x, y, arc]) = of_parts.get_mut(3 * part..3 * part + 3) {
                 *x += moving.x;
                 *y += moving.y;
-                *arc += if self.turning[part] { turning / lever } else { 0.0 };
+                *arc += if self.turning[part] { turning / lever(self.parts[part]) } else { 0.0 };
             }
         };
         let (mut cost, mut deepest) = (0.0, 0.0);
@@ -303,7 +306,6 @@ impl<'a> Field<'a> {
         let search_all = self.calls.is_multiple_of(SEARCH_INTERVAL);
         self.calls += 1;
         let clearance = self.problem.spacing + self.clearance;
-        let reach = 2.0 * self.problem.radius + clearance;
         for near in &mut self.near[..self.near_count] {
             let [i, j] = near.parts;
             let first = self.frames[i];
@@ -312,13 +314,14 @@ impl<'a> Field<'a> {
                 ..self.frames[j]
             };
             let apart = second.at - first.at;
+            let reach = self.parts[i].radius + self.parts[j].radius + clearance;
             if apart.length_squared() > reach * reach {
                 continue;
             }
             let seen = first.sees(&second);
             let pair = Pair::new([self.parts[i], self.parts[j]], seen, clearance);
             let drift = |then: Frame| {
-                then.at.distance(seen.at) + then.turn.distance(seen.turn) * self.problem.radius
+                then.at.distance(seen.at) + then.turn.distance(seen.turn) * self.parts[j].radius
             };
             let drift =
                 near.listed_at.map(drift).filter(|&drift| drift < PIECE_SKIN).unwrap_or_else(
@@ -375,15 +378,17 @@ mod tests {
     use cairnpack_core::{Geometry, Shape};
 
     use super::*;
-    use crate::NestOptions;
+    use crate::{NestOptions, NestPart, Stock};
 
     #[test]
     fn the_slope_is_that_of_the_cost_and_old_lists_miss_nothing() {
         let outline = vec![[0.0, 0.0], [3.0, 0.0], [3.0, 1.0], [1.0, 0.8], [1.2, 2.0], [0.0, 2.5]];
-        let mut options =
-            NestOptions::new(Shape::new("", Geometry::Polygon { outline, holes: vec![] }), 6, 6.0);
+        let shape = Shape::new("", Geometry::Polygon { outline, holes: vec![] });
+        let small = Shape::new("", Geometry::Box { size: vec![1.0, 0.5] });
+        let parts = [shape, small].map(|shape| NestPart::new(shape, 3));
+        let mut options = NestOptions::new(parts, Stock::Strip(6.0));
         (options.mirror, options.spacing) = (true, 0.1);
-        let (problem, mut random) = (Problem::new(&options).unwrap(), Random::new(1));
+        let (problem, mut random) = (Problem::new(&options), Random::new(1));
         for periodic in [false, true] {
             let anywhere = |_| Pose {
                 at: DVec2::new(random.unit(), random.unit()) * 3.0,

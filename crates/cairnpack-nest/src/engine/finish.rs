@@ -2,8 +2,9 @@
 
 use super::field::Field;
 use super::relax::{HARD, Relaxer};
+use crate::angles::angle_between;
 use crate::arrangement::Arrangement;
-use crate::problem::{Problem, angle_between};
+use crate::problem::Problem;
 
 /// A part this near to an aligned angle, in radians, may be meant to fit exactly.
 const NEARLY_ALIGNED: f64 = 0.01;
@@ -19,7 +20,7 @@ fn valid(problem: &Problem, mut arrangement: Arrangement) -> Option<Arrangement>
     }
     arrangement.score = arrangement.score_of(arrangement.length());
     // With more cells in the middle than a part can reach across, no new pairs meet.
-    let across = |period: f64| ((2.0 * problem.radius + problem.spacing) / period) as usize + 2;
+    let across = |period: f64| (problem.diameter() / period) as usize + 2;
     let checked = arrangement
         .filled_in(arrangement.middle.as_ref().map_or(0, |middle| across(middle.period)));
     let mut field = Field::new(problem, &checked, |_| true);
@@ -56,8 +57,11 @@ fn exactly(
     let mut turning = Vec::new();
     for pose in snapped.poses.iter_mut().filter(|pose| !pose.held) {
         let off = |angle: &f64| angle_between(*angle, pose.angle).abs();
-        let nearest =
-            problem.aligned[pose.kind].iter().copied().min_by(|a, b| off(a).total_cmp(&off(b)));
+        let nearest = problem.kinds[pose.kind]
+            .aligned
+            .iter()
+            .copied()
+            .min_by(|a, b| off(a).total_cmp(&off(b)));
         let aligned = nearest.filter(|angle| off(angle) < NEARLY_ALIGNED);
         pose.angle = aligned.unwrap_or(pose.angle);
         turning.push(aligned.is_none());

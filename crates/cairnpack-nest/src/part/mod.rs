@@ -37,15 +37,31 @@ pub struct Part {
 }
 
 impl Part {
-    /// From an outline and its holes, each with the solid on its left.
-    pub fn new(rings: &[Ring]) -> Self {
-        let mut part = Self {
-            edges: Vec::new(),
-            pieces: Vec::new(),
-            hull: polygon::convex_hull(rings[0].iter().copied()),
-            radius: 0.0,
+    /// From an outline and its holes, each with the solid on its left. With a `care` under 1 it is
+    /// quicker, and may have more pieces.
+    pub fn new(rings: &[Ring], care: f64) -> Self {
+        let pieces = pieces::convex_pieces(&enclose::simplified(rings), care);
+        Self::of(pieces, polygon::convex_hull(rings[0].iter().copied()))
+    }
+
+    /// With x and y multiplied by factors of the same size. A negative one turns it over.
+    pub fn scaled(&self, factors: DVec2) -> Self {
+        let scaled = |corners: &mut dyn Iterator<Item = DVec2>| {
+            let mut ring: Ring = corners.map(|corner| corner * factors).collect();
+            if factors.x * factors.y < 0.0 {
+                ring.reverse();
+            }
+            ring
         };
-        for ring in pieces::convex_pieces(&enclose::simplified(rings)) {
+        let piece = |piece: &Piece| {
+            scaled(&mut self.edges[piece.edges.clone()].iter().map(|edge| edge.corner))
+        };
+        Self::of(self.pieces.iter().map(piece).collect(), scaled(&mut self.hull.iter().copied()))
+    }
+
+    fn of(pieces: Vec<Ring>, hull: Ring) -> Self {
+        let mut part = Self { edges: Vec::new(), pieces: Vec::new(), hull, radius: 0.0 };
+        for ring in pieces {
             let start = part.edges.len();
             part.edges.extend(polygon::edges(&ring).map(|(corner, next)| {
                 let normal = (corner - next).perp().normalize();
@@ -61,6 +77,12 @@ impl Part {
             part.radius = part.radius.max(reach(DVec2::ZERO));
         }
         part
+    }
+
+    /// The sides of the box that holds it when it is turned.
+    pub fn size(&self, angle: f64) -> DVec2 {
+        let [low, high] = self.bounds(angle);
+        high - low
     }
 
     /// The low and the high corner of the box that holds it when it is turned.

@@ -13,7 +13,8 @@ use glam::DVec2;
 /// The tries, times the number of corners.
 const WORK: usize = 4000;
 
-pub fn convex_pieces(rings: &[Ring]) -> Vec<Ring> {
+/// `care` is the share of the usual tries that are made.
+pub fn convex_pieces(rings: &[Ring], care: f64) -> Vec<Ring> {
     if rings.len() == 1 && polygon::is_convex(&rings[0]) {
         return rings.to_vec();
     }
@@ -37,7 +38,7 @@ pub fn convex_pieces(rings: &[Ring]) -> Vec<Ring> {
         (pieces.len(), rims.sum::<f64>())
     };
     let mut best: Vec<Ring> = Vec::new();
-    for _ in 0..(WORK / corners.len()).clamp(1, 100) {
+    for _ in 0..(((WORK / corners.len()).min(100) as f64 * care) as usize).max(1) {
         for (a, b) in diagonals(&apexes, &mut random) {
             let (Some(&left), Some(&right)) = (apexes.get(&(a, b)), apexes.get(&(b, a))) else {
                 continue;
@@ -113,7 +114,7 @@ mod tests {
             let rings = [outline, polygon::circle(0.3, 5).into_iter().rev().collect()];
             let area =
                 |rings: &[Ring]| rings.iter().map(|ring| polygon::signed_area(ring)).sum::<f64>();
-            let pieces = convex_pieces(&rings);
+            let pieces = convex_pieces(&rings, 1.0);
             assert!((area(&pieces) - area(&rings)).abs() < 1e-12, "{corners}");
             for point in (0..200).map(|_| DVec2::new(random.unit(), random.unit()) * 3.0 - 1.5) {
                 assert_eq!(polygon::contains(&pieces, point), polygon::contains(&rings, point));
@@ -126,6 +127,6 @@ mod tests {
         let quarter = [[1.0, 1.0], [1.0, 3.0], [-1.0, 3.0]].map(DVec2::from);
         let turns = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
         let cross = turns.into_iter().flat_map(|turn| quarter.map(|p| turn.rotate(p))).collect();
-        assert_eq!(convex_pieces(&[cross]).len(), 3);
+        assert_eq!(convex_pieces(&[cross], 1.0).len(), 3);
     }
 }

@@ -56,7 +56,7 @@ impl Lattice {
         let first = problem.any_pose(random);
         let (mut second, choice) = (problem.any_pose(random), random.unit());
         let size = if choice < 0.15 || count == 1 { 1 } else { 2 };
-        let alike = choice < 0.8 && problem.allows(first.angle + PI);
+        let alike = choice < 0.8 && problem.allows(first.kind, first.angle + PI);
         if alike {
             second = Pose { angle: first.angle + PI, ..first };
         }
@@ -74,7 +74,7 @@ impl Lattice {
 /// A number of parts for a cell, whose period is then from a fraction of a part to over two.
 pub fn any_count(context: &Context, random: &mut Random) -> usize {
     let problem = context.problem;
-    let size = 2.0 * problem.radius + problem.spacing;
+    let size = problem.diameter();
     let [least, most] = [0.3 / problem.radius + problem.spacing, MAX_PERIOD * size + 0.5];
     let count = (least + (most - least) * random.unit()) / problem.length_for(1);
     (count.round() as usize).clamp(1, problem.copies)

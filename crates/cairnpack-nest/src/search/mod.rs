@@ -1,4 +1,4 @@
-//! The search: small blocks, then cells that repeat, then whole strips.
+//! The search for copies of one part: small blocks, then cells that repeat, then whole strips.
 //!
 //! Trials are made in rounds. Each has its own seed and sees only the rounds before, so the number
 //! of threads changes nothing but the pace.
@@ -14,12 +14,17 @@ use cairnpack_core::random::{Random, run_seed};
 use rayon::prelude::*;
 
 use crate::arrangement::Arrangement;
+use crate::budget::Budget;
 use crate::engine::{finish, polish};
 use crate::problem::Problem;
 use pool::{Child, Pool};
 use trials::Seeds;
-use unroll::Row;
+pub use unroll::Row;
 
+/// Trials in a round, for each lane.
+const ROUND: usize = 16;
+/// When only cells are searched, the last of the effort is for finishing them.
+const CELL_FINISH_SHARE: f64 = 0.15;
 /// On a strip this many part diameters long, cells get half of the effort.
 const BALANCED_LENGTH: f64 = 9.0;
 /// More parts than this find no good order by themselves, however short the strip, so they need cells.
@@ -50,17 +55,17 @@ pub struct Context<'a> {
 pub struct Search<'a> {
     pub context: Context<'a>,
     pub seed: u64,
-    /// The number of trials in a round.
-    pub round: usize,
-    /// Takes the number of trials made and the best length, and gives the share of the effort that
-    /// is spent.
-    pub spent: &'a (dyn Fn(u64, f64) -> f64 + Sync),
+    pub budget: Budget<'a>,
+    /// A strip this short ends the search.
+    pub goal: f64,
+    /// Hears of the best length, often.
+    pub tell: &'a (dyn Fn(f64) + Sync),
 }
 
 /// The best valid strip so far, and what it took.
-pub struct Progress {
-    pub best: Arrangement,
-    pub trials: u64,
+struct Progress {
+    best: Arrangement,
+    trials: u64,
 }
 
 impl Progress {
@@ -77,8 +82,8 @@ fn shrinking([first, last]: [f64; 2], done: f64) -> usize {
 }
 
 impl Search<'_> {
-    /// `None` only if the part doesn't fit.
-    pub fn run(&self) -> Option<Progress> {
+    /// The shortest strip of all copies. `None` only if the part doesn't fit.
+    pub fn run(&self) -> Option<Arrangement> {
         let Context { problem, stop } = self.context;
         let mut progress = Progress { best: plain::grid(problem, problem.copies)?, trials: 0 };
         let sizes = MAX_BLOCK.min(problem.copies / 2);
@@ -95,8 +100,7 @@ impl Search<'_> {
         progress.offer(plain::end_to_end(problem, &blocks, problem.copies));
 
         // The longer the strip, the less its ends matter.
-        let diameters =
-            problem.length_for(problem.copies) / (2.0 * problem.radius + problem.spacing);
+        let diameters = problem.length_for(problem.copies) / problem.diameter();
         let least = if problem.copies > FEW { 0.5 } else { 0.0 };
         let share = (diameters / (diameters + BALANCED_LENGTH)).clamp(least, 0.9);
         let rows = if problem.copies > 2 { self.cells(&mut progress, share) } else { Vec::new() };
@@ -107,7 +111,35 @@ impl Search<'_> {
         {
             progress.offer(Some(polish(problem, progress.best.clone(), stop)));
         }
-        Some(progress)
+        self.budget.bank(progress.trials);
+        Some(progress.best)
+    }
+
+    /// The rows of the densest cells that the whole budget finds.
+    pub fn rows(&self) -> Vec<Row> {
+        let problem = self.context.problem;
+        let Some(best) = plain::grid(problem, problem.copies) else { return Vec::new() };
+        let mut progress = Progress { best, trials: 0 };
+        let rows = self.cells(&mut progress, 1.0 - CELL_FINISH_SHARE);
+        self.budget.bank(progress.trials);
+        rows
+    }
+
+    /// The shortest strip of all copies that is found from those rows.
+    pub fn unrolled(&self, rows: &[Row]) -> Option<Arrangement> {
+        let problem = self.context.problem;
+        let mut progress = Progress { best: plain::grid(problem, problem.copies)?, trials: 0 };
+        rows.iter().for_each(|row| progress.offer(row.shortest(problem, problem.copies)));
+        self.strips(&mut progress, problem.copies, rows, 1.0);
+        self.budget.bank(progress.trials);
+        Some(progress.best)
+    }
+
+    /// The share of the effort that is spent; all of it once the goal is reached.
+    fn spent(&self, progress: &Progress) -> f64 {
+        (self.tell)(progress.best.score);
+        let spent = self.budget.spent(progress.trials);
+        if progress.best.score <= self.goal { 1.0 } else { spent }
     }
 
     /// Makes rounds of trials until a share of the effort is spent. A trial, and `take` after each
@@ -119,22 +151,22 @@ impl Search<'_> {
         trial: impl Fn(&S, &Progress, f64, &mut Random) -> Option<Child> + Sync,
         mut take: impl FnMut(&mut S, &mut Progress, Vec<Child>, f64),
     ) {
-        let from = (self.spent)(progress.trials, progress.best.score);
+        let (from, round) = (self.spent(progress), ROUND * self.budget.lanes());
         loop {
-            let spent = (self.spent)(progress.trials, progress.best.score);
+            let spent = self.spent(progress);
             if spent >= until {
                 return;
             }
             let (done, first) = ((spent - from) / (until - from), progress.trials as usize);
             let children =
-                (first..first + self.round).into_par_iter().with_max_len(1).filter_map(|index| {
-                    let in_time = (self.spent)(progress.trials, progress.best.score) < until;
+                (first..first + round).into_par_iter().with_max_len(1).filter_map(|index| {
+                    let in_time = self.spent(progress) < until;
                     in_time.then(|| {
                         trial(state, progress, done, &mut Random::new(run_seed(self.seed, index)))
                     })?
                 });
             let children = children.collect();
-            progress.trials += self.round as u64;
+            progress.trials += round as u64;
             take(state, progress, children, done);
         }
     }

@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use cairnpack_core::random::Random;
 use glam::DVec2;
 
+use crate::angles::angle_between;
 use crate::arrangement::{Arrangement, Pose};
 use crate::engine::overlap_of;
 use crate::problem::Problem;
@@ -31,7 +32,11 @@ pub struct Mover<'a> {
 impl Mover<'_> {
     fn nudge(&mut self, pose: Pose, reach: f64) -> Pose {
         let [x, y, arc] = [(); 3].map(|()| self.random.between(-reach, reach));
-        let turn = if self.problem.turns.is_none() { 1.5 * arc / self.problem.radius } else { 0.0 };
+        let turn = if self.problem.turns_freely(pose.kind) {
+            1.5 * arc / self.problem.radius
+        } else {
+            0.0
+        };
         Pose { at: pose.at + DVec2::new(x, y), angle: pose.angle + turn, ..pose }
     }
 
@@ -41,7 +46,7 @@ impl Mover<'_> {
         let mut pose = self.problem.any_pose(self.random);
         let other = among.poses[self.random.index(among.poses.len())];
         let angle = other.angle + PI * self.random.index(2) as f64;
-        if self.random.unit() < 0.3 && self.problem.allows(angle) {
+        if self.random.unit() < 0.3 && self.problem.allows(other.kind, angle) {
             pose = Pose::new(other.kind, pose.at, angle);
         }
         let [low, high] = self.problem.parts[pose.kind].bounds(pose.angle);
@@ -62,7 +67,7 @@ impl Mover<'_> {
         let mut best = (f64::MAX, old);
         for _ in 0..SAMPLES {
             let pose = self.sample(among, zone);
-            let turned = crate::problem::angle_between(old.angle, pose.angle).abs();
+            let turned = angle_between(old.angle, pose.angle).abs();
             if pose.at.distance(old.at) + turned * self.problem.radius > 0.6
                 || pose.kind != old.kind
             {
@@ -140,7 +145,7 @@ impl Mover<'_> {
 
     /// A pose after half a turn about a point. It only moves if that angle isn't allowed.
     fn turned_round(&self, pose: Pose, centre: DVec2) -> Pose {
-        let angle = Some(pose.angle + PI).filter(|&angle| self.problem.allows(angle));
+        let angle = Some(pose.angle + PI).filter(|&angle| self.problem.allows(pose.kind, angle));
         Pose { at: 2.0 * centre - pose.at, angle: angle.unwrap_or(pose.angle), ..pose }
     }
 

@@ -100,7 +100,7 @@ pub fn strip(
     random: &mut Random,
 ) -> Option<Child> {
     let (problem, soft, choice) = (context.problem, softness(random), random.unit());
-    let diameter = 2.0 * problem.radius + problem.spacing;
+    let diameter = problem.diameter();
     let fresh = if pool.members.is_empty() || done < OPENING { 1.0 } else { FRESH_STRIPS };
     let short =
         seeds.count <= MAX_SCATTERED && problem.length_for(seeds.count) < SHORT_STRIP * diameter;

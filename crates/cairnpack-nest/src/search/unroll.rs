@@ -30,15 +30,23 @@ impl Row {
         self.cell.len()
     }
 
+    pub fn period(&self) -> f64 {
+        self.period
+    }
+
+    /// The number of parts whose centres lie along a length, rounded up.
+    pub fn parts_in(&self, length: f64) -> usize {
+        (length / self.period * self.size() as f64).ceil() as usize
+    }
+
     fn pose(&self, index: usize) -> Pose {
         self.cell[index % self.size()].shifted((index / self.size()) as f64 * self.period)
     }
 
     /// The strip of `count` parts from the `first` on. The middle of a long one is left out.
     pub fn strip(&self, problem: &Problem, first: usize, count: usize) -> Arrangement {
-        let (size, diameter) = (self.size(), 2.0 * problem.radius + problem.spacing);
-        let parts_in = |length: f64| (length / self.period * size as f64).ceil() as usize;
-        let (end, held) = (parts_in(END_ZONE * diameter), parts_in(1.5 * diameter) + 1);
+        let (size, diameter) = (self.size(), problem.diameter());
+        let (end, held) = (self.parts_in(END_ZONE * diameter), self.parts_in(1.5 * diameter) + 1);
         let least = 2 * end + held;
         let repeats = if count > 2 * least { (count - least) / size } else { 0 };
         let kept = count - repeats * size;

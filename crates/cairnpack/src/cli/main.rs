@@ -5,6 +5,7 @@ mod export;
 mod figures;
 mod measure;
 mod nest;
+mod nest_summary;
 mod output;
 mod pour;
 mod pour_summary;
@@ -33,7 +34,7 @@ enum Command {
     Pour(Box<pour::Arguments>),
     /// Pour every combination of a study's settings, and plot the results
     Sweep(sweep::Arguments),
-    /// Lay copies of an outline on the shortest strip
+    /// How little strip or how few sheets do these outlines take?
     Nest(nest::Arguments),
     /// How dense and how ordered are one or more layouts?
     Measure(measure::Arguments),

@@ -2,37 +2,49 @@
 
 use std::time::Instant;
 
-use cairnpack::{Effort, NestInputs, NestOptions, NestReport, Result, Rotations, Unit};
-use cairnpack_core::metrics::Metrics;
+use cairnpack::{Effort, NestInputs, NestReport, NestRequest, Result, Rotations, Unit};
 use serde::Serialize;
 
 use crate::Outcome;
-use crate::figures::{lengths, rounded, row};
-use crate::output::{Output, printable, tell};
+use crate::figures::counted;
+use crate::nest_summary::summary;
+use crate::output::{Output, tell};
 use crate::watch::Watch;
 
 /// The seconds that are kept for drawing a picture, and for each copy in it.
 const PICTURE_SECONDS: [f64; 2] = [0.1, 1e-5];
 
 const AFTER_HELP: &str = "\
+A part may carry its quantity and its allowed rotations: lid.svg:12@0,180.
 A part in JSON is {\"name\": \"arrow\", \"polygon\": [[x, y], ...]}.
 Lengths may carry a unit: um, mm, cm, m, in, ft.
 
-Example:
+Examples:
+  cairnpack nest case.dxf:4 lid.svg:12@0,180 --sheet 600x400mm --spacing 2mm -o cut.dxf
   cairnpack nest arrow.json --copies 53 --strip 1 --picture strip.svg";
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = AFTER_HELP)]
 pub struct Arguments {
-    /// A polygon in JSON, or a word: square:2, rect:2x1, disc:1, ngon:5x1
-    part: String,
-    /// The height of the strip, which grows along x
+    /// Drawings (.dxf, .svg), JSON, or words: square:2, rect:2x1, disc:1, ngon:5x1
+    #[arg(required = true, value_name = "PART[:N][@ANGLES]")]
+    parts: Vec<String>,
+    /// The height of a strip, which grows along x
     #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
-    strip: String,
-    /// How many to lay on it
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    copies: usize,
-    /// any, or the allowed degrees, such as 0,180 [default: any]
+    strip: Option<String>,
+    /// Sheets of this size, or the drawing of a remnant
+    #[arg(long, visible_alias = "remnant", value_name = "WxH|FILE", conflicts_with = "strip")]
+    sheet: Option<String>,
+    /// The most sheets to use [default: as many as it takes; 1 for a remnant or with --fill]
+    #[arg(long, value_name = "N")]
+    sheets: Option<usize>,
+    /// How many times each part's quantity is wanted [default: 1]
+    #[arg(long, value_name = "N")]
+    copies: Option<usize>,
+    /// As many as fit, in the proportion of their quantities
+    #[arg(long, conflicts_with = "copies")]
+    fill: bool,
+    /// any, or the allowed degrees of parts with no @, such as 0,180 [default: any]
     #[arg(long, value_name = "any|LIST", allow_hyphen_values = true)]
     rotations: Option<Rotations>,
     /// Allow parts to be turned over
@@ -41,10 +53,10 @@ pub struct Arguments {
     /// The least distance between parts [default: 0]
     #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
     spacing: Option<String>,
-    /// The least distance to the strip's edges and ends [default: 0]
+    /// The least distance to the stock's edges [default: 0]
     #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
     margin: Option<String>,
-    /// The unit of files that have none [default: the strip's, if that is mm or unnamed]
+    /// The unit of files that name none
     #[arg(long, value_name = "UNIT")]
     units: Option<Unit>,
 
@@ -74,35 +86,31 @@ struct Printed<'a> {
 }
 
 impl Arguments {
-    fn options(&self) -> Result<NestOptions> {
-        let inputs = NestInputs::read(&self.part, &self.strip, self.units)?;
-        inputs.notes.iter().for_each(|note| self.output.note(&format!("note: {note}")));
-        let length = |flag: &str, text: &Option<String>| {
-            text.as_ref()
-                .map(|text| inputs.length(text).map_err(|error| error.at(flag)))
-                .transpose()
-        };
-        let mut options = inputs.options.clone();
-        options.copies = self.copies;
-        options.rotations = self.rotations.clone().unwrap_or(options.rotations);
-        options.mirror = self.mirror;
-        options.spacing = length("--spacing", &self.spacing)?.unwrap_or(options.spacing);
-        options.margin = length("--margin", &self.margin)?.unwrap_or(options.margin);
+    fn inputs(&self) -> Result<NestInputs> {
+        let mut request = NestRequest::new(&self.parts);
+        (request.strip, request.sheet) = (self.strip.clone(), self.sheet.clone());
+        (request.spacing, request.margin) = (self.spacing.clone(), self.margin.clone());
+        (request.copies, request.units) = (self.copies, self.units);
+        request.rotations = self.rotations.clone();
+        let mut inputs = request.read()?;
+        let options = &mut inputs.options;
+        (options.sheets, options.fill, options.mirror) = (self.sheets, self.fill, self.mirror);
         let effort = self.time.map(Effort::Seconds).or(self.iterations.map(Effort::Iterations));
         options.effort = effort.unwrap_or(options.effort);
         options.seed = self.seed.unwrap_or(options.seed);
         options.threads = self.threads;
-        Ok(options)
+        Ok(inputs)
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let (start, output) = (Instant::now(), &arguments.output);
-    output.prepare(&[&arguments.part])?;
-    let mut options = arguments.options()?;
+    let NestInputs { mut options, notes, files, .. } = arguments.inputs()?;
+    output.prepare(&files)?;
+    notes.iter().for_each(|note| output.note(&format!("note: {note}")));
     if let Effort::Seconds(seconds @ 0.0..) = &mut options.effort {
-        let drawing = output.pictures() as f64
-            * (PICTURE_SECONDS[0] + PICTURE_SECONDS[1] * options.copies as f64);
+        let copies: f64 = options.parts.iter().map(|part| part.copies as f64).sum();
+        let drawing = output.pictures() as f64 * (PICTURE_SECONDS[0] + PICTURE_SECONDS[1] * copies);
         *seconds =
             (*seconds - drawing.min(*seconds / 2.0) - start.elapsed().as_secs_f64()).max(0.0);
     }
@@ -115,24 +123,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         tell("interrupted: kept the best layout so far");
         return Ok(Outcome::Interrupted);
     }
+    if report.unplaced > 0 {
+        tell(&format!("{} left over", counted(report.unplaced, "part")));
+        return Ok(Outcome::No);
+    }
     Ok(Outcome::Yes)
-}
-
-fn summary(report: &NestReport, options: &NestOptions) -> String {
-    let unit = options.units.map(|unit| format!(" {unit}")).unwrap_or_default();
-    let length = |value: f64| rounded(value, 6) + &unit;
-    let size = Metrics::of(&options.shape.geometry, 2).bounds.size();
-    let waste = (100.0 * (1.0 - report.density)).max(0.0);
-    row("length", format!("{}, on a strip {} high", length(report.length), length(options.strip)))
-        + &row("density", format!("{:.4}; {waste:.1}% is waste", report.density))
-        + &row("area bound", format!("{}, with no waste at all", length(report.length_bound)))
-        + &row(
-            "placed",
-            format!(
-                "{} of {}, {}",
-                report.placed,
-                printable(&options.shape.name),
-                lengths(&[size.x, size.y], options.units)
-            ),
-        )
 }

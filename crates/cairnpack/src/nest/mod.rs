@@ -1,33 +1,36 @@
-//! Outlines on the shortest strip.
+//! Outlines on the least strip or sheets.
 
 #[cfg(feature = "io")]
-mod inputs;
+mod order;
+#[cfg(feature = "io")]
+mod request;
 
 use std::time::Instant;
 
-pub use cairnpack_nest::{Effort, NestOptions, NestReport, Rotations};
+pub use cairnpack_nest::{Effort, NestOptions, NestPart, NestReport, NestTally, Rotations, Stock};
 #[cfg(feature = "io")]
-pub use inputs::NestInputs;
+pub use request::{NestInputs, NestRequest};
 
 use crate::{Monitor, Result};
 
-/// Lays copies of an outline on the shortest strip that a search finds.
+/// Lays parts on the shortest strip, or the fewest sheets, that a search finds.
 ///
-/// `monitor` hears of each shorter strip. If it stops the search, the report holds the best so far.
+/// `monitor` hears of the length of each better layout, with its sheets laid end to end. If it stops
+/// the search, the report holds the best so far. Parts that don't fit are counted in the report.
 ///
 /// ```
-/// use cairnpack::{Effort, Geometry, NestOptions, Shape, Unwatched};
+/// use cairnpack::{Effort, Geometry, NestOptions, NestPart, Shape, Stock, Unwatched};
 ///
 /// let outline = vec![[0.0, 0.0], [2.0, 0.0], [0.0, 1.0]];
 /// let triangle = Shape::new("triangle", Geometry::Polygon { outline, holes: vec![] });
-/// let mut options = NestOptions::new(triangle, 4, 2.0);
+/// let mut options = NestOptions::new([NestPart::new(triangle, 4)], Stock::Strip(2.0));
 /// options.effort = Effort::Iterations(2000);
 /// assert!(cairnpack::nest(&options, &Unwatched)?.density > 0.999);
 /// # Ok::<(), cairnpack::Error>(())
 /// ```
 ///
 /// # Errors
-/// If a setting is out of range, or the outline is malformed or fits in no allowed rotation.
+/// If a setting is out of range, an outline is malformed, or no part fits at all.
 pub fn nest(options: &NestOptions, monitor: &dyn Monitor) -> Result<NestReport> {
     let start = Instant::now();
     cairnpack_nest::nest(options, monitor, &|| start.elapsed().as_secs_f64())

@@ -57,7 +57,18 @@ fn bad_input_exits_2_with_its_place() {
         ("square:1 --strip 9 --time nan", "time can't be NaN"),
         ("square:1 --strip 9 --time -1", "time can't be -1"),
         ("square:1 --strip 9 --rotations 0,up", "`up` is not an angle"),
-        ("l.json --strip 9in", "--units"),
+        ("l.json --sheet 600x400mm", "l.json: the file names no unit"),
+        ("l.json --sheet 15x30", "the part fits the sheet in no allowed rotation"),
+        ("l.json square:40 --sheet 15x15", "no part fits the sheet"),
+        ("l.json", "--strip HEIGHT or --sheet WxH"),
+        ("l.json:0 --strip 30", "`0` is not a quantity"),
+        ("l.json@up --strip 30", "`up` is not an angle"),
+        ("l.json --sheet 600", "`600` is no sheet"),
+        ("l.json --sheet gone.dxf", "gone.dxf"),
+        ("l.json --strip 30 --fill", "a strip has no end"),
+        ("l.json --sheet 30x30 --sheets 0", "sheets can't be 0"),
+        ("square:1mm square:1in --sheet 30x30", "give the strip or sheet a unit"),
+        ("square:1mm --sheet 2x2m --fill", "the limit is 1000000"),
     ] {
         let (printed, message) = folder.run(&format!("nest {command}"), 2);
         assert!(printed.is_empty() && message.contains(cause), "{command}: {message}");
@@ -78,4 +89,44 @@ fn ctrl_c_saves_the_best_layout_so_far() {
     let (_, message) = crate::finished(child.wait_with_output().unwrap(), 130);
     assert!(message.contains("interrupted"), "{message}");
     assert_eq!(folder.json("check strip.json --tolerance 1e-9", 0)["count"], 30);
+}
+
+#[test]
+fn a_cutting_job_gives_a_file_per_sheet() {
+    let folder = Folder::new();
+    folder.write("case.dxf", include_str!("../../../../examples/case.dxf"));
+    folder.write("lid.svg", include_str!("../../../../examples/lid.svg"));
+    let job = "nest case.dxf:4 lid.svg:12@0,180 --sheet 400x300mm --spacing 2mm --margin 5mm";
+    let report = folder.json(&format!("{job} --iterations 300 -o job.json"), 0);
+    let sheets = report["sheets"].as_u64().unwrap();
+    assert!(sheets > 1 && report["unplaced"] == 0, "{report}");
+    assert_eq!(folder.json("check job.json --tolerance 1e-9", 0)["count"], report["placed"]);
+    let (summary, _) = folder.run(&format!("{job} --iterations 300 -o cut.dxf"), 0);
+    assert!(summary.contains("400 x 300 mm") && summary.contains("offcut"), "{summary}");
+    assert!((1..=sheets).all(|sheet| !folder.read(&format!("cut-{sheet}.dxf")).is_empty()));
+}
+
+#[test]
+fn parts_that_are_left_over_are_listed_with_exit_1() {
+    let folder = Folder::new();
+    let job = "nest square:2:5 rect:9x1 --sheet 4x4 --sheets 1 --iterations 100 -o some.json";
+    let (summary, _) = folder.run(job, 1);
+    for line in ["1 of square:2, 2 x 2: no room", "1 of rect:9x1, 9 x 1: too large"] {
+        assert!(summary.contains(line), "{summary}");
+    }
+    assert_eq!(folder.json(job, 1)["unplaced"], 2);
+    assert_eq!(folder.json("check some.json", 0)["count"], 4);
+}
+
+#[test]
+fn a_jagua_instance_brings_its_strip_quantities_and_rotations() {
+    let folder = Folder::new();
+    let shape = r#"{"type": "simple_polygon", "data": [[0,0], [1,0], [1,2], [0,2]]}"#;
+    let item =
+        format!(r#"{{"id": 0, "demand": 2, "allowed_orientations": [0], "shape": {shape}}}"#);
+    folder.write("job.json", format!(r#"{{"name": "", "strip_height": 3, "items": [{item}]}}"#));
+    for (flags, length) in [("", 2.0), ("--copies 2", 4.0), ("--strip 4", 1.0)] {
+        let report = folder.json(&format!("nest job.json --iterations 50 {flags}"), 0);
+        assert!((report["length"].as_f64().unwrap() - length).abs() < 1e-9, "{flags}: {report}");
+    }
 }

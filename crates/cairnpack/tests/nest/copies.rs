@@ -1,28 +1,32 @@
-//! Nesting, through the library.
+//! Nesting copies of one part on a strip.
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use cairnpack::{
-    CheckOptions, Effort, Geometry, Monitor, NestInputs, NestOptions, NestReport, Rotation,
-    Rotations, Shape, Unwatched,
+    Effort, Geometry, Monitor, NestOptions, NestPart, NestRequest, Rotations, Shape, Stock,
 };
 use cairnpack_core::polygon;
 use cairnpack_core::random::Random;
+
+use crate::{nest, watched};
 
 const TROMINO: [[f64; 2]; 6] =
     [[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [1.0, 1.0], [1.0, 2.0], [0.0, 2.0]];
 
 fn of_outline(outline: &[[f64; 2]], copies: usize, strip: f64, iterations: u64) -> NestOptions {
     let geometry = Geometry::Polygon { outline: outline.into(), holes: vec![] };
-    let mut options = NestOptions::new(Shape::new("part", geometry), copies, strip);
+    let part = NestPart::new(Shape::new("part", geometry), copies);
+    let mut options = NestOptions::new([part], Stock::Strip(strip));
     options.effort = Effort::Iterations(iterations);
     options
 }
 
 fn of_word(part: &str, copies: usize, strip: f64, iterations: u64) -> NestOptions {
-    let mut options = NestInputs::read(part, &strip.to_string(), None).unwrap().options;
-    (options.copies, options.effort) = (copies, Effort::Iterations(iterations));
+    let mut request = NestRequest::new(&[part]);
+    (request.strip, request.copies) = (Some(strip.to_string()), Some(copies));
+    let mut options = request.read().unwrap().options;
+    options.effort = Effort::Iterations(iterations);
     options
 }
 
@@ -33,22 +37,6 @@ fn cookie(name: &str, copies: usize, iterations: u64) -> NestOptions {
         1.0,
         iterations,
     )
-}
-
-/// Nests, and holds the result to what every nesting promises.
-fn watched(options: &NestOptions, monitor: &dyn Monitor) -> NestReport {
-    let report = cairnpack::nest(options, monitor).unwrap();
-    let mut strict = CheckOptions::default();
-    strict.tolerance = 1e-9;
-    let checked = cairnpack::check(&report.layout, &strict).unwrap();
-    assert!(checked.valid && checked.count == options.copies, "{options:?}: {checked:?}");
-    assert!((checked.density.unwrap() - report.density).abs() < 1e-9);
-    assert!(report.length >= report.length_bound * (1.0 - 1e-9));
-    report
-}
-
-fn nest(options: &NestOptions) -> NestReport {
-    watched(options, &Unwatched)
 }
 
 #[test]
@@ -102,20 +90,12 @@ fn random_jobs_keep_every_rule() {
         let mut options = of_outline(&outline, copies, size * random.between(2.5, 6.0), 200);
         let angles = [vec![], vec![0.0], vec![0.0, 180.0], vec![-30.0, 45.0]][case % 4].clone();
         if !angles.is_empty() {
-            options.rotations = Rotations::Only(angles.clone());
+            options.rotations = Rotations::Only(angles);
         }
         options.mirror = random.unit() < 0.5;
         [options.spacing, options.margin] =
             [(); 2].map(|()| size * random.between(-0.2, 0.2).max(0.0));
-        let layout = nest(&options).layout;
-        assert_eq!(layout.spacing.unwrap_or(0.0), options.spacing);
-        assert_eq!(layout.margin.unwrap_or(0.0), options.margin);
-        for body in &layout.placements {
-            let is_turned_by =
-                |degrees: &f64| body.rotation == Some(Rotation::Angle(degrees.to_radians()));
-            assert!(angles.is_empty() || angles.iter().any(is_turned_by), "{case}: {body:?}");
-            assert!(options.mirror || !body.mirror);
-        }
+        assert_eq!(nest(&options).placed, copies);
     }
 }
 
@@ -143,10 +123,14 @@ fn a_finely_drawn_outline_with_a_hole_is_nested_as_it_is() {
         .map(|p| p * (1.0 + 0.2 * (3.0 * p.to_angle()).sin()));
     let hole = polygon::circle(0.4, 50).into_iter().map(Into::into).collect();
     let mut options = of_outline(&TROMINO, 6, 4.5, 200);
-    options.shape.geometry =
+    options.parts[0].shape.geometry =
         Geometry::Polygon { outline: wavy.map(Into::into).collect(), holes: vec![hole] };
     let report = nest(&options);
-    assert!(report.density > 0.55 && report.layout.shapes == [options.shape], "{}", report.density);
+    assert!(
+        report.density > 0.55 && report.layout.shapes[0] == options.parts[0].shape,
+        "{}",
+        report.density
+    );
 }
 
 #[test]

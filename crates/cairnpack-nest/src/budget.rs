@@ -1,0 +1,103 @@
+//! How much of a job's time or iterations is spent, and the shares of its stages.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use cairnpack_core::Monitor;
+
+use crate::Effort;
+
+/// Counted iterations are dealt to this many lanes, whatever the number of threads.
+const COUNTED_LANES: usize = 2;
+
+/// The effort of a whole job.
+pub struct Meter<'a> {
+    effort: Effort,
+    /// The seconds since the job began.
+    clock: &'a (dyn Fn() -> f64 + Sync),
+    monitor: &'a dyn Monitor,
+    /// The iterations of the stages that have ended.
+    banked: AtomicU64,
+    interrupted: AtomicBool,
+    told: AtomicU64,
+}
+
+/// A stage's part of the effort.
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    meter: &'a Meter<'a>,
+    /// The shares of the whole at which the stage begins and ends.
+    span: [f64; 2],
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(
+        effort: Effort,
+        clock: &'a (dyn Fn() -> f64 + Sync),
+        monitor: &'a dyn Monitor,
+    ) -> Self {
+        let (banked, interrupted, told) = Default::default();
+        Self { effort, clock, monitor, banked, interrupted, told }
+    }
+
+    pub fn whole(&self) -> Budget<'_> {
+        Budget { meter: self, span: [0.0, 1.0] }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Relaxed)
+    }
+
+    /// Passes the best result on to the monitor, if it is a new one.
+    pub fn tell(&self, best: f64) {
+        if self.told.swap(best.to_bits(), Relaxed) != best.to_bits() {
+            self.monitor.improved(best);
+        }
+    }
+
+    fn share(&self, iterations: u64) -> f64 {
+        match self.effort {
+            Effort::Seconds(seconds) => (self.clock)() / (seconds + 1e-9),
+            Effort::Iterations(all) => {
+                ((self.banked.load(Relaxed) + iterations) as f64 + 1e-9) / all as f64
+            }
+        }
+    }
+}
+
+impl Budget<'_> {
+    /// The first `share` of what is left.
+    pub fn first(&self, share: f64) -> Self {
+        let now = self.meter.share(0).min(self.span[1]);
+        Self { span: [now, now + share * (self.span[1] - now)], ..*self }
+    }
+
+    /// The share of it that is spent once the present stage has made some iterations; 1 or more at
+    /// its end. This is also when the monitor is asked.
+    pub fn spent(&self, iterations: u64) -> f64 {
+        let share = self.meter.share(iterations);
+        if self.meter.monitor.report(share.min(1.0)).is_break() {
+            self.meter.interrupted.store(true, Relaxed);
+        }
+        let [from, to] = self.span;
+        if share >= to || self.meter.is_interrupted() { 1.0 } else { (share - from) / (to - from) }
+    }
+
+    /// Whether to drop everything. Iterations never say so, since that would depend on the threads.
+    pub fn is_over(&self) -> bool {
+        self.meter.is_interrupted() || (self.is_timed() && self.meter.share(0) >= self.span[1])
+    }
+
+    /// Ends a stage that has made some iterations.
+    pub fn bank(&self, iterations: u64) {
+        self.meter.banked.fetch_add(iterations, Relaxed);
+    }
+
+    pub fn is_timed(&self) -> bool {
+        matches!(self.meter.effort, Effort::Seconds(_))
+    }
+
+    /// How many lines of work there are at once.
+    pub fn lanes(&self) -> usize {
+        if self.is_timed() { rayon::current_num_threads() } else { COUNTED_LANES }
+    }
+}

@@ -1,0 +1,45 @@
+//! Relaxes all parts of a sheet at once, which single moves would take countless sweeps to do.
+
+use glam::DVec2;
+
+use super::plan::Spot;
+use super::workshop::Workshop;
+use crate::arrangement::{Arrangement, Pose};
+use crate::engine::{Relaxer, finish, polish};
+
+/// The overlap of the first relaxation.
+const SOFTNESS: f64 = 0.015;
+
+/// The parts with those of one sheet pressed together until none overlap, if they then end before
+/// `length`. The engine knows only straight edges, so never on a remnant.
+pub fn pressed(
+    shop: &Workshop,
+    spots: &[Spot],
+    (sheet, length): (usize, f64),
+    polished: bool,
+    stop: &(dyn Fn() -> bool + Sync),
+) -> Option<Vec<Spot>> {
+    let (problem, start) = (shop.problem, shop.sheets.start(sheet));
+    let own: Vec<usize> =
+        (0..spots.len()).filter(|&i| shop.sheets.at(spots[i].at.x) == sheet).collect();
+    if own.is_empty() || !shop.gaps.is_empty() || !problem.is_workable(own.len(), false) {
+        return None;
+    }
+    let poses: Vec<Pose> = own.iter().map(|&i| spots[i].pose().shifted(-start)).collect();
+    let room = length.min(shop.sheets.end(sheet)) - start;
+    let relaxer = Relaxer::whole(problem, Arrangement::tight(problem, poses), stop);
+    let mut valid = finish(problem, &relaxer.settle(SOFTNESS, room * (1.0 + 1e-4))?, stop)?;
+    if polished || valid.length() > room {
+        valid = polish(problem, valid, stop);
+    }
+    (valid.length() <= room + problem.touching).then(|| {
+        let mut spots = spots.to_vec();
+        for (i, pose) in own.into_iter().zip(&valid.poses) {
+            if pose.angle != spots[i].stance.angle {
+                spots[i].stance = shop.turned(pose.kind, pose.angle);
+            }
+            spots[i].at = pose.at + DVec2::X * (start - valid.ends[0]);
+        }
+        spots
+    })
+}

@@ -1,0 +1,44 @@
+//! Nesting, through the library.
+
+mod copies;
+mod mixed;
+
+use cairnpack::{
+    CheckOptions, Monitor, NestOptions, NestReport, Rotation, Rotations, Stock, Unwatched,
+};
+
+/// Nests, and holds the result to what every nesting promises.
+fn watched(options: &NestOptions, monitor: &dyn Monitor) -> NestReport {
+    let report = cairnpack::nest(options, monitor).unwrap();
+    let mut strict = CheckOptions::default();
+    strict.tolerance = 1e-9;
+    let checked = cairnpack::check(&report.layout, &strict).unwrap();
+    assert!(checked.valid && checked.count == report.placed, "{options:?}: {checked:?}");
+    assert!((checked.density.unwrap() - report.density).abs() < 1e-9);
+    assert!(report.length >= report.length_bound * (1.0 - 1e-9));
+    assert!(report.sheets <= options.sheets.unwrap_or(usize::MAX));
+    assert_eq!(report.layout.spacing.unwrap_or(0.0), options.spacing);
+    assert_eq!(report.layout.margin.unwrap_or(0.0), options.margin);
+
+    let is_limited =
+        options.sheets.is_some() || options.fill || matches!(options.stock, Stock::Remnant(_));
+    for (index, (part, tally)) in options.parts.iter().zip(&report.parts).enumerate() {
+        let bodies = || report.layout.placements.iter().filter(|body| body.shape == index);
+        assert_eq!(bodies().count(), tally.placed);
+        assert!(
+            tally.placed + tally.unplaced == part.copies || (options.fill && tally.unplaced == 0)
+        );
+        assert!(tally.unplaced == 0 || tally.too_large || is_limited, "{options:?}: {tally:?}");
+        assert!(options.mirror || bodies().all(|body| !body.mirror));
+        if let Rotations::Only(angles) = part.rotations.as_ref().unwrap_or(&options.rotations) {
+            let allowed =
+                Vec::from_iter(angles.iter().map(|a| Some(Rotation::Angle(a.to_radians()))));
+            assert!(bodies().all(|body| allowed.contains(&body.rotation)), "{options:?}");
+        }
+    }
+    report
+}
+
+fn nest(options: &NestOptions) -> NestReport {
+    watched(options, &Unwatched)
+}
