@@ -1,0 +1,12 @@
+//! Standing: whether a stack of blocks stays up.
+//!
+//! This crate is internal and may change in any version; depend on `cairnpack` instead.
+
+mod job;
+mod options;
+mod report;
+mod structure;
+
+pub use job::stand;
+pub use options::{StandOptions, TiltAxis};
+pub use report::{Force, Motion, SequenceFailure, StandBlock, StandContact, StandReport, Verdict};
