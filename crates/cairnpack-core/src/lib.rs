@@ -28,5 +28,5 @@ pub use error::{Error, Result};
 pub use layout::{Layout, Placement, Provenance, Rotation};
 pub use progress::{Monitor, Unwatched};
 pub use scale::Scale;
-pub use shape::{Geometry, Shape};
+pub use shape::{Geometry, Shape, require_size};
 pub use units::Unit;

@@ -189,7 +189,7 @@ impl Geometry {
 }
 
 /// Refuses a size that is zero, negative, not a number, or too extreme to compute with.
-pub(crate) fn require_size(what: &str, value: f64) -> Result<()> {
+pub fn require_size(what: &str, value: f64) -> Result<()> {
     if SIZE_RANGE.contains(&value) {
         Ok(())
     } else if value > 0.0 && value.is_finite() {

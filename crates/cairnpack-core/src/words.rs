@@ -114,6 +114,15 @@ pub fn split_quantity(text: &str) -> Result<(f64, &str)> {
     Ok((value, &text[number.len()..]))
 }
 
+/// A sum or product of decimals without its binary rounding: to 15 significant digits of itself,
+/// or of its `term` if that is larger.
+pub fn as_decimal(value: f64, term: f64) -> f64 {
+    let larger = format!("{:e}", value.abs().max(term.abs()));
+    let exponent = larger.split_once('e').and_then(|(_, power)| power.parse::<i32>().ok());
+    let decimals = exponent.and_then(|exponent| usize::try_from(14 - exponent).ok());
+    decimals.and_then(|decimals| format!("{value:.decimals$}").parse().ok()).unwrap_or(value) + 0.0
+}
+
 /// Reads positive sizes such as `300x200x150mm`. The last unit holds for every size without one.
 pub fn parse_sizes(text: &str) -> Result<(Vec<f64>, Option<Unit>)> {
     let parts = text.split(['x', 'X', '×']).map(|part| {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cairnpack_core::{Error, Layout, Placement, Result, Shape, polygon};
 
-use crate::{dxf, files, layout_json, picture, svg};
+use crate::{Overlay, dxf, files, layout_json, picture, svg};
 
 const DISC_SIDES: usize = 64;
 
@@ -77,11 +77,24 @@ pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
 /// # Errors
 /// If the layout is malformed, the extension names no picture, or the file can't be written.
 pub fn export_picture(layout: &Layout, path: impl AsRef<Path>) -> Result<()> {
-    let path = path.as_ref();
+    draw(layout, path.as_ref(), picture::png, picture::svg)
+}
+
+/// The same, with an overlay.
+pub fn export_overlaid(layout: &Layout, overlay: &Overlay, path: &Path) -> Result<()> {
+    draw(layout, path, |layout| overlay.png(layout), |layout| overlay.svg(layout))
+}
+
+fn draw(
+    layout: &Layout,
+    path: &Path,
+    png: impl Fn(&Layout) -> Result<Vec<u8>>,
+    svg: impl Fn(&Layout) -> Result<Vec<u8>>,
+) -> Result<()> {
     layout.validate()?;
     let drawn = match Format::of(path) {
-        Ok(Format::Png) => picture::png(layout),
-        Ok(Format::Svg) => picture::svg(layout),
+        Ok(Format::Png) => png(layout),
+        Ok(Format::Svg) => svg(layout),
         _ => Err(Error::new("the extension names no picture", "end it in .png or .svg")),
     };
     drawn.and_then(|bytes| files::write(path, &bytes)).map_err(|e| e.in_file(path.display()))

@@ -22,10 +22,15 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads a DXF or SVG file, unless it is too large.
 pub fn read_drawing(path: &Path) -> Result<Vec<u8>> {
+    read_limited(path, "save only the outlines of the parts, without images")
+}
+
+/// Reads a file, unless it is too large, for which this is the remedy.
+pub fn read_limited(path: &Path, remedy: &str) -> Result<Vec<u8>> {
     const MAX_MEGABYTES: u64 = 256;
     if path.metadata().is_ok_and(|file| file.len() > MAX_MEGABYTES << 20) {
         let cause = format!("it is larger than {MAX_MEGABYTES} MB");
-        return Err(Error::new(cause, "save only the outlines of the parts, without images"));
+        return Err(Error::new(cause, remedy));
     }
     read(path)
 }

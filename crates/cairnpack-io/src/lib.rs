@@ -16,6 +16,8 @@ mod picture;
 pub mod plot;
 mod shapes;
 mod sieve;
+mod spreadsheet;
+mod stack;
 mod stl;
 mod svg;
 pub mod table;
@@ -25,10 +27,14 @@ use std::path::Path;
 
 pub use assemble::{Fit, Sketch, assemble};
 use cairnpack_core::{Layout, Result};
-pub use export::{check_output, existing_sheets, export, export_picture, sheet_path_like};
+pub use export::{
+    check_output, existing_sheets, export, export_overlaid, export_picture, sheet_path_like,
+};
 pub use parts::{FilePart, PartsFile, read_parts, read_remnant};
+pub use picture::{Mark, Overlay};
 pub use shapes::{ShapeFile, read_container, read_shape};
 pub use sieve::{SieveFile, read_sieve};
+pub use stack::{StackFile, read_stack};
 
 /// Reads a layout file.
 ///
@@ -40,7 +46,7 @@ pub fn read_layout(path: impl AsRef<Path>) -> Result<Layout> {
     layout.map_err(|error| error.in_file(path.display()))
 }
 
-/// Reads a text file in UTF-8, or in UTF-16 with a byte-order mark.
+/// Reads a text file in UTF-8 or Windows-1252, or in UTF-16 with a byte-order mark.
 ///
 /// # Errors
 /// If the file can't be read.

@@ -1,4 +1,6 @@
-//! Wavefront OBJ. Only vertices and faces are read, and all objects make one part.
+//! Wavefront OBJ. Only vertices, faces and the names of objects and groups are read.
+
+use std::collections::BTreeMap;
 
 use cairnpack_core::mesh::{Mesh, area_vector};
 use cairnpack_core::{Error, Result};
@@ -6,9 +8,73 @@ use glam::DVec3;
 
 use crate::text;
 
+/// Some faces of a file.
+pub struct Object {
+    /// May be empty.
+    pub name: String,
+    /// That of its first face.
+    pub line: usize,
+    pub mesh: Mesh,
+}
+
+struct Face {
+    line: usize,
+    corners: Vec<u32>,
+    /// Indices of the headings that it comes under: the object's and the group's.
+    under: [usize; 2],
+}
+
+struct File {
+    vertices: Vec<DVec3>,
+    faces: Vec<Face>,
+    /// The name in each `o` and `g` statement, after an empty one for faces that come under none.
+    headings: Vec<String>,
+}
+
+impl File {
+    fn triangles(&self, face: &Face) -> Result<Vec<[u32; 3]>> {
+        let triangles = triangulate(&face.corners, &self.vertices);
+        triangles.map_err(|error| error.at(format!("line {}", face.line)))
+    }
+}
+
+/// All faces, as one part.
 pub fn parse(text: &str) -> Result<Mesh> {
-    let mut mesh = Mesh::default();
-    let mut faces = Vec::new();
+    let file = statements(text)?;
+    let mut triangles = Vec::new();
+    for face in &file.faces {
+        triangles.extend(file.triangles(face)?);
+    }
+    Ok(Mesh { vertices: file.vertices, triangles })
+}
+
+/// The objects that have faces, in order; or the groups, if all faces are of one object.
+pub fn parse_objects(text: &str) -> Result<Vec<Object>> {
+    let file = statements(text)?;
+    let differ = |k: usize| file.faces.windows(2).any(|two| two[0].under[k] != two[1].under[k]);
+    let is_unnamed = file.faces.iter().all(|face| face.under[0] == 0);
+    let by_group = is_unnamed || (!differ(0) && differ(1));
+    let (mut objects, mut ranks) = (Vec::<Object>::new(), BTreeMap::new());
+    for face in &file.faces {
+        let heading = face.under[usize::from(by_group)];
+        let name = &file.headings[heading];
+        // A group may be taken up again, but two objects of one name are two.
+        let rank = *ranks.entry((name, if by_group { 0 } else { heading })).or_insert_with(|| {
+            objects.push(Object { name: name.clone(), line: face.line, mesh: Mesh::default() });
+            objects.len() - 1
+        });
+        let mesh = &mut objects[rank].mesh;
+        for triangle in file.triangles(face)? {
+            mesh.triangles.push([0, 1, 2].map(|k| mesh.vertices.len() as u32 + k));
+            mesh.vertices.extend(triangle.map(|corner| file.vertices[corner as usize]));
+        }
+    }
+    Ok(objects)
+}
+
+fn statements(text: &str) -> Result<File> {
+    let (mut vertices, mut faces) = (Vec::new(), Vec::new());
+    let (mut headings, mut under) = (vec![String::new()], [0; 2]);
     let mut statement = String::new();
     for (number, line) in text::lines(text) {
         let line = line.split('#').next().unwrap_or_default().trim_end();
@@ -20,20 +86,21 @@ pub fn parse(text: &str) -> Result<Mesh> {
         let at_line = |error: Error| error.at(format!("line {number}"));
         let mut words = statement.split_whitespace();
         match words.next() {
-            Some("v") => mesh.vertices.push(text::point(&mut words).map_err(at_line)?),
+            Some("v") => vertices.push(text::point(&mut words).map_err(at_line)?),
             Some("f") => {
-                let corners = words.map(|word| corner(word, mesh.vertices.len()));
-                faces.push((number, corners.collect::<Result<Vec<u32>>>().map_err(at_line)?));
+                let corners = words.map(|word| corner(word, vertices.len()));
+                let corners = corners.collect::<Result<_>>().map_err(at_line)?;
+                faces.push(Face { line: number, corners, under });
+            }
+            Some(kind @ ("o" | "g")) => {
+                under[usize::from(kind == "g")] = headings.len();
+                headings.push(words.collect::<Vec<_>>().join(" "));
             }
             _ => {}
         }
         statement.clear();
     }
-    for (number, face) in faces {
-        let triangles = triangulate(&face, &mesh.vertices);
-        mesh.triangles.extend(triangles.map_err(|error| error.at(format!("line {number}")))?);
-    }
-    Ok(mesh)
+    Ok(File { vertices, faces, headings })
 }
 
 /// The vertex in `7`, `7/2/3` or `7//3`; a negative one counts back from the last so far.

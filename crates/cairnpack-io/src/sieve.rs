@@ -4,6 +4,7 @@ use std::path::Path;
 
 use cairnpack_core::{Error, Result, Unit};
 
+use crate::spreadsheet::{self, Row};
 use crate::{files, text};
 
 const FORM: &str = "give a header such as `size_mm,passing` or `size_mm,retained`, and a row for each sieve, with its aperture and not its mesh number";
@@ -81,28 +82,20 @@ impl Columns {
     }
 
     /// A sieve's aperture, which is 0 for the pan, and its amount; `None` for a row of totals.
-    fn read(&self, cells: &[String]) -> Result<Option<[f64; 2]>> {
-        let cell = |column: usize| cells.get(column).map_or("", String::as_str);
+    fn read(&self, row: &Row) -> Result<Option<[f64; 2]>> {
         let number = |text: &str| {
-            let in_threes = text.split_once(',').is_some_and(|(a, b)| a != "0" && b.len() == 3);
-            if in_threes && !self.decimal_commas {
-                let cause = format!("the comma in `{text:.40}` may mark thousands or decimals");
-                return Err(Error::new(cause, "write the number with a decimal point alone"));
-            }
-            let value = text.trim_end_matches('%').trim().replace(',', ".").parse().ok();
+            let value =
+                spreadsheet::number(text.trim_end_matches('%').trim(), self.decimal_commas)?;
             value.filter(|value| (0.0..1e30).contains(value)).ok_or_else(|| {
                 Error::new(format!("`{text:.40}` is not a number from 0 up"), "correct the cell")
             })
         };
-        let labelled = |label: &str| cells.iter().any(|cell| cell.eq_ignore_ascii_case(label));
-        if labelled("total")
-            || labelled("sum")
-            || (labelled("pan") && self.kind != Amount::Retained)
-        {
+        let is_pan = row.is_labelled("pan");
+        if row.is_total() || (is_pan && self.kind != Amount::Retained) {
             return Ok(None);
         }
-        let size = if labelled("pan") { 0.0 } else { number(cell(self.size))? };
-        Ok(Some([size, number(cell(self.amount))?]))
+        let size = if is_pan { 0.0 } else { number(row.cell(self.size))? };
+        Ok(Some([size, number(row.cell(self.amount))?]))
     }
 }
 
@@ -112,26 +105,15 @@ pub fn read_sieve(path: &Path) -> Result<SieveFile> {
     read.map_err(|error| error.in_file(path.display()))
 }
 
-/// The rows that aren't empty, with their lines.
-fn rows(text: &str, delimiter: u8) -> Vec<(u64, Vec<String>)> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
-    let filled = records.filter(|record| record.iter().any(|cell| !cell.is_empty()));
-    let line = |record: &csv::StringRecord| record.position().map_or(0, csv::Position::line);
-    filled.map(|record| (line(&record), record.iter().map(Into::into).collect())).collect()
-}
-
 fn parse(text: &str) -> Result<SieveFile> {
-    let table = [b'\t', b';', b','].into_iter().find_map(|delimiter| {
-        let mut rows = rows(text, delimiter).into_iter();
-        Some((rows.find_map(|(_, cells)| Columns::of(&cells, delimiter != b','))?, rows))
-    });
+    let table =
+        spreadsheet::table(text, |row, delimiter| Columns::of(&row.cells, delimiter != b','));
     let (columns, rows) = table
         .ok_or_else(|| Error::new("no row names a column of sizes and one of amounts", FORM))?;
     let mut sieves = Vec::new();
-    for (line, cells) in rows {
-        let sieve = columns.read(&cells).map_err(|error| error.at(format!("line {line}")))?;
+    for row in rows {
+        let line = row.line;
+        let sieve = columns.read(&row).map_err(|error| error.at(format!("line {line}")))?;
         sieves.extend(sieve.map(|[size, amount]| (size, amount, line)));
     }
     sieves.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use cairnpack_core::{Error, Result};
 use glam::DVec3;
 
-/// Decodes UTF-8, or UTF-16 with a byte-order mark. Other bytes, which in our formats only occur
-/// in names and comments, become the replacement character.
+/// Decodes UTF-8, or UTF-16 with a byte-order mark. What is neither is taken to be Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
@@ -14,7 +13,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes).into(),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes).into(),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest),
+        [0xEF, 0xBB, 0xBF, rest @ ..] => String::from_utf8_lossy(rest),
+        _ => str::from_utf8(bytes).map_or_else(
+            |_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
+            Cow::Borrowed,
+        ),
     }
 }
 

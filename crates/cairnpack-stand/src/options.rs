@@ -40,7 +40,10 @@ impl std::str::FromStr for TiltAxis {
             "-x" => Ok(Self::MinusX),
             "+y" | "y" => Ok(Self::PlusY),
             "-y" => Ok(Self::MinusY),
-            _ => Err(Error::new(format!("`{text}` is no axis to tilt about"), "write +x, -x, +y or -y")),
+            _ => Err(Error::new(
+                format!("`{text}` is no axis to tilt about"),
+                "write +x, -x, +y or -y",
+            )),
         }
     }
 }
@@ -91,12 +94,19 @@ impl StandOptions {
         let ranges = [
             ("delta", self.delta, 0.0..=1e30, "give a length from 0 up"),
             ("the gap", self.gap.unwrap_or(0.0), 0.0..=1e30, "give a length from 0 up"),
-            ("friction", self.friction.unwrap_or(0.0), 0.0..=MAX_FRICTION, "give a number from 0 to 1000"),
+            (
+                "friction",
+                self.friction.unwrap_or(0.0),
+                0.0..=MAX_FRICTION,
+                "give a number from 0 to 1000",
+            ),
             ("the base's width", width, 1e-30..=1e30, "give a positive length"),
             ("the base's depth", depth, 1e-30..=1e30, "give a positive length"),
         ];
         match ranges.into_iter().find(|(_, value, range, _)| !range.contains(value)) {
-            Some((name, value, _, remedy)) => Err(Error::new(format!("{name} can't be {value}"), remedy)),
+            Some((name, value, _, remedy)) => {
+                Err(Error::new(format!("{name} can't be {value}"), remedy))
+            }
             None => Ok(()),
         }
     }

@@ -3,7 +3,7 @@
 //! [`pour`] throws objects of any shape into a container and tells how many fit with the lid
 //! closed. Its pile is a [`Layout`], which [`check`] verifies, [`measure`] describes and
 //! [`export`] saves or draws. [`sweep`] pours every combination of a study's settings.
-//! [`nest()`] lays outlines on the least strip or sheets.
+//! [`nest()`] lays outlines on the least strip or sheets. [`stand()`] tells whether a stack stays up.
 //!
 //! ```
 //! # #[cfg(all(feature = "pour", feature = "io"))] {
@@ -23,9 +23,10 @@
 //! | Cargo feature | Adds |
 //! |---|---|
 //! | `pour` | the pouring experiment |
-//! | `io` | reading parts and layouts, writing layouts and pictures |
+//! | `io` | reading parts, stacks and layouts, writing layouts and pictures |
 //! | `measure` | densities, profiles, correlations and entropy |
 //! | `nest` | outlines on strips and sheets |
+//! | `stand` | whether a stack stays up, and why |
 //! | `sweep` | `pour` and `io`, and studies that vary a pour's settings |
 //! | `cli` (default) | all of these, and the `cairnpack` command |
 
@@ -41,6 +42,8 @@ mod nest;
 mod request;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod source;
+#[cfg(feature = "stand")]
+mod stand;
 #[cfg(feature = "sweep")]
 mod sweep;
 
@@ -51,7 +54,7 @@ pub use cairnpack_core::{
     Unwatched,
 };
 #[cfg(feature = "io")]
-pub use cairnpack_io::{check_output, export, export_picture, read_layout};
+pub use cairnpack_io::{StackFile, check_output, export, export_picture, read_layout, read_stack};
 #[cfg(feature = "pour")]
 pub use cairnpack_pour::{
     Fits, Limit, Method, MixBy, PartReport, PourOptions, PourReport, Run, Stop, Summary, pour,
@@ -64,5 +67,7 @@ pub use measure::*;
 pub use nest::*;
 #[cfg(all(feature = "pour", feature = "io"))]
 pub use request::PourRequest;
+#[cfg(feature = "stand")]
+pub use stand::*;
 #[cfg(feature = "sweep")]
 pub use sweep::*;

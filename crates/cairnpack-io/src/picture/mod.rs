@@ -1,6 +1,8 @@
 //! Pictures of layouts: outlines in 2D, a shaded view in 3D. Nothing here needs a GPU.
 
+mod overlay;
 mod plan;
+mod poster;
 mod raster;
 mod scene;
 mod shading;
@@ -8,6 +10,8 @@ mod view;
 
 use base64::Engine;
 use cairnpack_core::{Error, Layout, Result};
+use glam::DVec2;
+pub use overlay::{Mark, Overlay};
 use scene::Scene;
 
 /// The longer side of a PNG, in pixels.
@@ -20,7 +24,25 @@ struct Image {
     pixels: Vec<[u8; 3]>,
 }
 
+impl From<&tiny_skia::Pixmap> for Image {
+    fn from(opaque: &tiny_skia::Pixmap) -> Self {
+        let pixels = opaque.pixels().iter().map(|p| [p.red(), p.green(), p.blue()]).collect();
+        Self { width: opaque.width() as usize, height: opaque.height() as usize, pixels }
+    }
+}
+
 impl Image {
+    fn size(&self) -> DVec2 {
+        DVec2::new(self.width as f64, self.height as f64)
+    }
+
+    /// As an element of an SVG.
+    fn markup(&self) -> Result<String> {
+        let data = base64::engine::general_purpose::STANDARD.encode(self.encode()?);
+        let size = format!(r#"width="{}" height="{}""#, self.width, self.height);
+        Ok(format!("<image {size} xlink:href=\"data:image/png;base64,{data}\"/>\n"))
+    }
+
     fn encode(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
@@ -31,6 +53,11 @@ impl Image {
         written.map_err(|error| cannot_draw(&error.to_string()))?;
         Ok(bytes)
     }
+}
+
+/// One colour with a share of another.
+fn blended(under: [u8; 3], over: [u8; 3], share: f64) -> [u8; 3] {
+    [0, 1, 2].map(|i| (f64::from(under[i]) * (1.0 - share) + f64::from(over[i]) * share) as u8)
 }
 
 fn cannot_draw(why: &str) -> Error {
@@ -56,9 +83,8 @@ pub fn svg(layout: &Layout) -> Result<Vec<u8>> {
         return Ok(plan::svg(&scene).into_bytes());
     }
     let image = view::image(&scene);
-    let data = base64::engine::general_purpose::STANDARD.encode(image.encode()?);
     let size = format!(r#"width="{}" height="{}""#, image.width, image.height);
     let view_box = format!(r#"viewBox="0 0 {} {}""#, image.width, image.height);
-    let image = format!(r#"<image {size} xlink:href="data:image/png;base64,{data}"/>"#);
-    Ok(format!("<svg {} {size} {view_box}>\n{image}\n</svg>\n", plan::NAMESPACES).into_bytes())
+    let image = image.markup()?;
+    Ok(format!("<svg {} {size} {view_box}>\n{image}</svg>\n", plan::NAMESPACES).into_bytes())
 }

@@ -53,14 +53,30 @@ fn enlargement(scene: &Scene) -> f64 {
     (scene.containers.len() as f64).sqrt().clamp(1.0, MAX_ENLARGEMENT)
 }
 
+/// The size of the page, and the map onto it.
+fn frame(scene: &Scene) -> (DVec2, DAffine3) {
+    let bounds = scene.bounds.padded(BORDER * span(scene.bounds.size().xy()));
+    let corner = DVec3::new(-bounds.low.x, bounds.high.y, 0.0);
+    let flip = DAffine3::from_scale(DVec3::new(1.0, -1.0, 1.0));
+    (bounds.size().xy(), DAffine3::from_translation(corner) * flip)
+}
+
+/// Pixels to a unit of a page of this size.
+fn zoom(scene: &Scene, size: DVec2) -> f64 {
+    (PICTURE_SIDE * enlargement(scene) / span(size)).min(MAX_PIXELS / size.max_element())
+}
+
+/// The size of the image, and the map onto its pixels.
+pub fn projection(scene: &Scene) -> (DVec2, DAffine3) {
+    let (size, to_page) = frame(scene);
+    let zoom = zoom(scene, size);
+    ((size * zoom).round(), DAffine3::from_scale(DVec3::splat(zoom)) * to_page)
+}
+
 /// The size of the page, and what is on it from the back to the front.
 fn page<'a>(scene: &'a Scene) -> (DVec2, Vec<Figure<'a>>) {
-    let side = span(scene.bounds.size().xy());
-    let bounds = scene.bounds.padded(BORDER * side);
-    let pen = side / enlargement(scene);
-    let corner = DVec3::new(-bounds.low.x, bounds.high.y, 0.0);
-    let to_page =
-        DAffine3::from_translation(corner) * DAffine3::from_scale(DVec3::new(1.0, -1.0, 1.0));
+    let (size, to_page) = frame(scene);
+    let pen = span(scene.bounds.size().xy()) / enlargement(scene);
     let containers = scene.layout.container.iter().flat_map(|geometry| {
         scene.containers.iter().map(move |map| Figure {
             geometry,
@@ -82,30 +98,36 @@ fn page<'a>(scene: &'a Scene) -> (DVec2, Vec<Figure<'a>>) {
             name: body.name.unwrap_or(&shape.name),
         }
     });
-    (bounds.size().xy(), containers.chain(bodies).collect())
+    (size, containers.chain(bodies).collect())
 }
 
 pub fn svg(scene: &Scene) -> String {
-    let (size, figures) = page(scene);
+    let (size, figures) = markup(scene);
     let (factor, unit) = match scene.layout.units {
         Some(Unit::Inch) => (1.0, "in"),
         Some(unit) => (unit.in_units_of(Unit::Millimetre), "mm"),
         None => (PICTURE_SIDE / span(size), ""),
     };
     let digits = Digits::new(size.max_element(), 9);
+    format!(
+        "<svg {NAMESPACES} width=\"{}{unit}\" height=\"{}{unit}\" viewBox=\"0 0 {} {}\">\n{figures}</svg>\n",
+        (size.x * factor) as f32,
+        (size.y * factor) as f32,
+        digits.of(size.x),
+        digits.of(size.y),
+    )
+}
+
+/// The size of the page, and its figures as a group of an SVG.
+pub fn markup(scene: &Scene) -> (DVec2, String) {
+    let (size, figures) = page(scene);
+    let digits = Digits::new(size.max_element(), 9);
     let number = |x: f64| digits.of(x);
     let corner = |p: &DVec2| format!("{} {}", number(p.x), number(p.y));
     let data =
         |line: Vec<DVec2>| format!("M{}", line.iter().map(corner).collect::<Vec<_>>().join("L"));
-    let mut svg = format!(
-        "<svg {NAMESPACES} width=\"{}{unit}\" height=\"{}{unit}\" viewBox=\"0 0 {} {}\">\n\
-         <g stroke=\"{}\" stroke-linejoin=\"round\" fill-rule=\"evenodd\">\n",
-        (size.x * factor) as f32,
-        (size.y * factor) as f32,
-        number(size.x),
-        number(size.y),
-        hex(INK),
-    );
+    let mut svg =
+        format!("<g stroke=\"{}\" stroke-linejoin=\"round\" fill-rule=\"evenodd\">\n", hex(INK));
     for figure in figures {
         let (element, form) = if let Geometry::Ball { radius } = figure.geometry {
             let [x, y, _] = figure.to_page.translation.to_array().map(number);
@@ -126,10 +148,10 @@ pub fn svg(scene: &Scene) -> String {
             svg += &format!("<path d=\"{lines}\" fill=\"none\" stroke-width=\"{width}\"/>\n");
         }
     }
-    svg + "</g>\n</svg>\n"
+    (size, svg + "</g>\n")
 }
 
-fn traced(lines: impl Iterator<Item = Vec<DVec2>>, zoom: f64, closed: bool) -> Option<Path> {
+pub fn traced(lines: impl Iterator<Item = Vec<DVec2>>, zoom: f64, closed: bool) -> Option<Path> {
     let mut path = PathBuilder::new();
     for line in lines {
         for (i, point) in line.iter().map(|&p| (p * zoom).as_vec2()).enumerate() {
@@ -144,8 +166,7 @@ fn traced(lines: impl Iterator<Item = Vec<DVec2>>, zoom: f64, closed: bool) -> O
 
 pub fn image(scene: &Scene) -> Option<Image> {
     let (size, figures) = page(scene);
-    let zoom =
-        (PICTURE_SIDE * enlargement(scene) / span(size)).min(MAX_PIXELS / size.max_element());
+    let zoom = zoom(scene, size);
     let [width, height] = (size * zoom).round().to_array().map(|side| (side as u32).max(1));
     let mut pixmap = Pixmap::new(width, height)?;
     let colour = |[r, g, b]: [u8; 3]| tiny_skia::Color::from_rgba8(r, g, b, 255);
@@ -170,6 +191,5 @@ pub fn image(scene: &Scene) -> Option<Image> {
             pixmap.stroke_path(&lines, &paint(INK), &thin, Transform::identity(), None);
         }
     }
-    let pixels = pixmap.pixels().iter().map(|p| [p.red(), p.green(), p.blue()]).collect();
-    Some(Image { width: width as usize, height: height as usize, pixels })
+    Some(Image::from(&pixmap))
 }

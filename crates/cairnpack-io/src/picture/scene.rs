@@ -26,9 +26,9 @@ const PAGE_ASPECT: f64 = 1.5;
 
 /// The palette, then the same tones made lighter and darker by turns.
 fn colour(index: usize) -> [u8; 3] {
-    let shifts = [(0.0, 0.0), (255.0, 0.45), (0.0, 0.28), (255.0, 0.22), (0.0, 0.14)];
+    let shifts = [(0, 0.0), (255, 0.45), (0, 0.28), (255, 0.22), (0, 0.14)];
     let (towards, share) = shifts[index / PALETTE.len() % shifts.len()];
-    PALETTE[index % PALETTE.len()].map(|c| (f64::from(c) * (1.0 - share) + towards * share) as u8)
+    super::blended(PALETTE[index % PALETTE.len()], [towards; 3], share)
 }
 
 /// Where sheets go: in reading order, or in 3D in one row.

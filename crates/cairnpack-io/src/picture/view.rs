@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cairnpack_core::mesh::{Mesh, area_vector, sides};
 use cairnpack_core::metrics::Bounds;
 use cairnpack_core::solids;
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3};
 
 use super::raster::{Raster, Seen};
 use super::scene::Scene;
@@ -83,20 +83,26 @@ impl Model {
     }
 }
 
-pub fn image(scene: &Scene) -> Image {
+/// The size of the image, and the map onto its pixels, with z towards the viewer.
+pub fn projection(scene: &Scene) -> (DVec2, DAffine3) {
     let (towards, right) = (EYE.normalize(), DVec3::Z.cross(EYE).normalize());
     let camera =
         DAffine3::from_mat3(DMat3::from_cols(right, right.cross(towards), towards).transpose());
     let seen: Bounds = scene.bounds.mapped(&camera);
     let seen = seen.padded(BORDER * seen.size().truncate().max_element());
     let zoom = PICTURE_SIDE / seen.size().truncate().max_element();
-    let [width, height, _] = (seen.size() * zoom).round().to_array().map(|side| side as usize);
-    let zoom = zoom * OVERSAMPLING as f64;
-    let to_screen =
+    let to_pixels =
         DAffine3::from_scale(DVec3::splat(zoom)) * DAffine3::from_translation(-seen.low) * camera;
+    ((seen.size() * zoom).round().truncate(), to_pixels)
+}
+
+pub fn image(scene: &Scene) -> Image {
+    let (size, to_pixels) = projection(scene);
+    let [width, height] = size.to_array().map(|side| side as usize);
+    let to_screen = DAffine3::from_scale(DVec3::splat(OVERSAMPLING as f64)) * to_pixels;
 
     let mut raster = Raster::new(width * OVERSAMPLING, height * OVERSAMPLING);
-    let body_pixels = scene.body_length * zoom;
+    let body_pixels = scene.body_length * to_screen.x_axis.length();
     // Enough for a circle to stay within a third of a pixel of its facets.
     let facets = (4 * (0.7 * body_pixels.sqrt()).ceil() as usize).clamp(8, 96);
     let shapes = scene.layout.shapes.iter();

@@ -13,7 +13,7 @@ const PROBLEMS_SHOWN: usize = 10;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Arguments {
-    /// The layout file
+    /// A layout, a tower (.json), a list of boxes (.csv) or an assembly (.obj)
     layout: PathBuf,
     /// The greatest valid overlap or protrusion, as a fraction of the smaller body's gauge
     #[arg(long, value_name = "FRACTION", default_value_t = CheckOptions::default().tolerance)]
@@ -25,7 +25,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let Arguments { layout, tolerance, output } = arguments;
     output.prepare(&[layout])?;
-    let layout = cairnpack::read_layout(layout)?;
+    let layout = output.read_stack(layout)?;
     let mut options = CheckOptions::default();
     options.tolerance = *tolerance;
     let report = cairnpack::check(&layout, &options)?;

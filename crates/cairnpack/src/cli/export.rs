@@ -10,7 +10,7 @@ use crate::output::{Output, listed, printable};
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("target").args(["output", "picture"]).required(true).multiple(true))]
 pub struct Arguments {
-    /// The layout file
+    /// A layout, a tower (.json), a list of boxes (.csv) or an assembly (.obj)
     layout: PathBuf,
     #[command(flatten)]
     output: Output,
@@ -19,7 +19,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let Arguments { layout, output } = arguments;
     output.prepare(&[layout])?;
-    let layout = cairnpack::read_layout(layout)?;
+    let layout = output.read_stack(layout)?;
     let written = output.save(&layout)?;
     let count = layout.placements.len();
     let files: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();

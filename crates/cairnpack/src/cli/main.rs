@@ -9,6 +9,8 @@ mod nest_summary;
 mod output;
 mod pour;
 mod pour_summary;
+mod stand;
+mod stand_summary;
 mod sweep;
 mod watch;
 
@@ -36,6 +38,8 @@ enum Command {
     Sweep(sweep::Arguments),
     /// How little strip or how few sheets do these outlines take?
     Nest(nest::Arguments),
+    /// Will this stack stay up, by how much, and what falls?
+    Stand(stand::Arguments),
     /// How dense and how ordered are one or more layouts?
     Measure(measure::Arguments),
     /// Verify that no bodies of a layout overlap or stick out
@@ -44,21 +48,21 @@ enum Command {
     Export(export::Arguments),
 }
 
-/// How a command ended, if its input was sound.
+/// How a command ended.
 #[derive(Clone, Copy)]
 enum Outcome {
     Yes = 0,
     No = 1,
+    BadInput = 2,
     Interrupted = 130,
 }
-
-const BAD_INPUT: u8 = 2;
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Pour(arguments) => pour::run(&arguments),
         Command::Sweep(arguments) => sweep::run(&arguments),
         Command::Nest(arguments) => nest::run(&arguments),
+        Command::Stand(arguments) => stand::run(&arguments),
         Command::Measure(arguments) => measure::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
@@ -66,7 +70,7 @@ fn main() -> ExitCode {
     ExitCode::from(outcome.map_or_else(
         |error| {
             output::tell(&format!("error: {error}"));
-            BAD_INPUT
+            Outcome::BadInput as u8
         },
         |outcome| outcome as u8,
     ))

@@ -50,7 +50,7 @@ pub fn listed(paths: &[PathBuf]) -> String {
 }
 
 impl Output {
-    fn files(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.output.iter().chain(&self.picture)
     }
 
@@ -97,8 +97,21 @@ impl Output {
     /// Writes every file that it can, even if one fails, and returns their paths. It tells the
     /// user the names of those that were numbered.
     pub fn save(&self, layout: &Layout) -> Result<Vec<PathBuf>> {
-        let exported = self.output.as_ref().map(|path| self.export(layout, path));
-        let drawn = self.picture.as_ref().map(|path| cairnpack::export_picture(layout, path));
+        self.save_drawn(layout, &|path| cairnpack::export_picture(layout, path))
+    }
+
+    /// The same, with the caller's own picture.
+    pub fn save_drawn(
+        &self,
+        layout: &Layout,
+        draw: &dyn Fn(&Path) -> Result<()>,
+    ) -> Result<Vec<PathBuf>> {
+        let export = |path: &Path| match has_extension(path, &["png"]) {
+            true => draw(path).map(|()| vec![path.to_owned()]),
+            false => self.export(layout, path),
+        };
+        let exported = self.output.as_deref().map(export);
+        let drawn = self.picture.as_deref().map(draw);
         let mut written = exported.transpose()?.unwrap_or_default();
         drawn.transpose()?;
         written.extend(self.picture.clone());
@@ -122,6 +135,13 @@ impl Output {
 
     pub fn print(&self, result: &impl Serialize, summary: impl FnOnce() -> String) -> Result<()> {
         print(self.json, result, summary)
+    }
+
+    /// Reads a layout or any other stack, and passes on the reader's notes.
+    pub fn read_stack(&self, path: &Path) -> Result<Layout> {
+        let stack = cairnpack::read_stack(path)?;
+        stack.notes.iter().for_each(|note| self.note(&format!("note: {}: {note}", path.display())));
+        Ok(stack.layout)
     }
 
     pub fn note(&self, note: &str) {

@@ -1,0 +1,98 @@
+//! A list of boxes in CSV: each row has a low corner, three sizes, and perhaps a weight and a name.
+
+use cairnpack_core::words::as_decimal;
+use cairnpack_core::{Error, Geometry, Layout, Placement, Result, Shape, require_size};
+
+use super::box_columns::{Columns, FORM, Lengths};
+use super::{StackFile, named};
+use crate::spreadsheet::{self, Row, may_be_thousands};
+
+pub fn parse(text: &str) -> Result<StackFile> {
+    let table = spreadsheet::table(text, |row, delimiter| Some((Columns::of(row)?, delimiter)));
+    let ((columns, delimiter), mut rows) =
+        table.ok_or_else(|| Error::new("no row names the columns of a list of boxes", FORM))?;
+    let columns = columns?;
+    rows.retain(|row| !(row.is_total() && row.cell(columns.low[2].column).parse::<f64>().is_err()));
+    let reader = Reader::new(&columns, &rows, delimiter);
+
+    let mut layout = Layout::new(3, None, Vec::new());
+    layout.units = columns.unit;
+    for (i, row) in rows.iter().enumerate() {
+        let name = columns.name.map(|column| row.cell(column)).filter(|name| !name.is_empty());
+        let at_row = |error: Error| error.at(named(format!("line {}", row.line), name));
+        let (size, mut placement) = reader.read(i, row).map_err(at_row)?;
+        placement.name = name.map(Into::into);
+        layout.shapes.push(Shape::new(name.unwrap_or("box"), Geometry::Box { size }));
+        layout.placements.push(placement);
+    }
+    Ok(StackFile { layout, notes: columns.notes })
+}
+
+struct Reader<'a> {
+    columns: &'a Columns,
+    /// Whether `1,200` is a decimal.
+    decimal_commas: bool,
+    /// Whether `1.200` is.
+    decimal_points: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn new(columns: &'a Columns, rows: &[Row], delimiter: u8) -> Self {
+        let lengths = columns.low.into_iter().chain(columns.extent.map(|extent| extent.0));
+        let numeric: Vec<usize> = lengths.map(|own| own.column).chain(columns.weight).collect();
+        let cells = || rows.iter().flat_map(|row| numeric.iter().map(|&column| row.cell(column)));
+        let is_decimal = |mark| cells().any(|c| c.contains(mark) && !may_be_thousands(c, mark));
+        let (commas, points) = (is_decimal(','), is_decimal('.'));
+        Self {
+            columns,
+            decimal_commas: commas || (delimiter == b';' && !points),
+            decimal_points: points || !cells().any(|cell| cell.contains(',')),
+        }
+    }
+
+    fn number(&self, row: &Row, column: usize) -> Result<f64> {
+        let (text, title) = (row.cell(column), &self.columns.titles[column]);
+        if !self.decimal_points && may_be_thousands(text, '.') {
+            let cause = format!("the point in `{text}` may mark thousands or decimals");
+            return Err(Error::new(cause, "write all numbers alike, with no mark for thousands"));
+        }
+        let value = spreadsheet::number(text, self.decimal_commas)?;
+        value.filter(|value| value.abs() <= 1e29).ok_or_else(|| match text {
+            "" => Error::new(format!("its `{title:.40}` is empty"), "fill in the cell"),
+            _ => Error::new(
+                format!("its `{title:.40}`, `{text:.40}`, is not a finite number"),
+                "write the number alone, and any unit in the header",
+            ),
+        })
+    }
+
+    fn length(&self, row: &Row, Lengths { column, factor }: Lengths) -> Result<f64> {
+        let value = self.number(row, column)?;
+        Ok(if factor == 1.0 { value } else { as_decimal(value * factor, 0.0) })
+    }
+
+    /// A box's size, and its placement.
+    fn read(&self, shape: usize, row: &Row) -> Result<(Vec<f64>, Placement)> {
+        if row.cells.iter().skip(self.columns.titles.len()).any(|cell| !cell.is_empty()) {
+            let remedy = "put quotes round any cell that holds the separator";
+            return Err(Error::new("it has more cells than the header", remedy));
+        }
+        let (mut sizes, mut centre) = (Vec::new(), Vec::new());
+        for (low, (extent, is_corner)) in self.columns.low.into_iter().zip(self.columns.extent) {
+            let (low, given) = (self.length(row, low)?, self.length(row, extent)?);
+            let size = if is_corner { as_decimal(given - low, low) } else { given };
+            let title = &self.columns.titles[extent.column];
+            require_size("size", size).map_err(|error| error.at(format!("`{title:.40}`")))?;
+            sizes.push(size);
+            centre.push(as_decimal(low + size / 2.0, low));
+        }
+        let mass = match self.columns.weight {
+            Some(column) => self.number(row, column)?,
+            None => as_decimal(sizes.iter().product(), 0.0),
+        };
+        require_size("mass", mass)?;
+        let mut placement = Placement::new(shape, centre, None);
+        placement.mass = Some(mass);
+        Ok((sizes, placement))
+    }
+}

@@ -1,0 +1,75 @@
+//! Stacks of blocks, from whichever kind of file holds them.
+
+mod assembly;
+mod box_columns;
+mod boxes;
+mod tower;
+
+use std::path::Path;
+
+use cairnpack_core::{Error, Layout, Result};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::{files, layout_json, text};
+
+const KINDS: &str = "give a tower (.json), a list of boxes (.csv), an assembly (.obj) or a layout";
+
+/// A stack as a file gave it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StackFile {
+    /// A placement for each block, in the file's order.
+    pub layout: Layout,
+    /// What had to be assumed, mended or left out.
+    pub notes: Vec<String>,
+}
+
+/// Reads a list of boxes (`.csv`, `.tsv`, `.txt`), an assembly with an object for each block
+/// (`.obj`), or else a tower or a layout in JSON.
+///
+/// # Errors
+/// If the file can't be read or is malformed, or a block is no solid with a positive mass. Whether
+/// blocks overlap is not looked at.
+pub fn read_stack(path: impl AsRef<Path>) -> Result<StackFile> {
+    let path = path.as_ref();
+    let stack = match files::extension(path).as_str() {
+        "csv" | "tsv" | "txt" => read(path, boxes::parse),
+        "obj" => read(path, assembly::parse),
+        _ => files::read(path).and_then(|bytes| parse_json(&text::decode(&bytes))),
+    };
+    stack.map_err(|error| error.in_file(path.display()))
+}
+
+fn read(path: &Path, parse: fn(&str) -> Result<StackFile>) -> Result<StackFile> {
+    parse(&text::decode(&files::read_limited(path, "split the stack, or simplify its blocks")?))
+}
+
+fn parse_json(text: &str) -> Result<StackFile> {
+    #[derive(Deserialize)]
+    struct Keys {
+        blocks: Option<IgnoredAny>,
+        placements: Option<IgnoredAny>,
+        format: Option<IgnoredAny>,
+    }
+    match serde_json::from_str(text).map_err(|error| text::json_error(&error, KINDS))? {
+        Keys { blocks: Some(_), placements: None, .. } => tower::parse(text),
+        Keys { placements: None, format: None, .. } => {
+            Err(Error::new("it has neither a tower's `blocks` nor a layout's `format`", KINDS))
+        }
+        _ => Ok(StackFile { layout: layout_json::parse(text)?, notes: Vec::new() }),
+    }
+}
+
+/// A place in a file, with the name of the block there if it has one.
+fn named(place: String, name: Option<&str>) -> String {
+    name.map(|name| format!("{place} (`{name:.60}`)")).unwrap_or(place)
+}
+
+/// The first few of some words, each in quotes.
+fn some_of<'a>(words: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 6;
+    let more = words.len().saturating_sub(SHOWN);
+    let shown: Vec<String> = words.take(SHOWN).map(|word| format!("`{word:.40}`")).collect();
+    shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+}

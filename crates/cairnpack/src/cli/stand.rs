@@ -1,0 +1,187 @@
+//! `cairnpack stand`.
+
+use std::path::{Path, PathBuf};
+
+use cairnpack::{
+    Error, Layout, Monitor, Result, StandOptions, StandReport, TiltAxis, Unit, Verdict,
+};
+use cairnpack_core::words::{as_decimal, parse_sizes, split_quantity};
+use serde::Serialize;
+
+use crate::Outcome;
+use crate::figures::row;
+use crate::output::{Output, printable, tell};
+use crate::stand_summary::summary;
+use crate::watch::Watch;
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Arguments {
+    /// Towers (.json), lists of boxes (.csv), assemblies (.obj) or layouts
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// How far every contact is shrunk for the stack to count as stable [default: 0.001]
+    #[arg(long, value_name = "LENGTH", value_parser = length)]
+    delta: Option<Length>,
+    /// Coulomb's coefficient, between blocks and at the floor and walls [default: none]
+    #[arg(long, value_name = "COEFFICIENT")]
+    friction: Option<f64>,
+    /// Find the angle at which it first falls, in the worst direction
+    #[arg(long)]
+    tilt: bool,
+    /// Tilt about +x, -x, +y or -y alone; about +y, things fall towards +x
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
+    tilt_axis: Option<TiltAxis>,
+    /// Check after every placement, in the file's order, and name the first that fails
+    #[arg(long)]
+    sequence: bool,
+    /// The only ground there is, from the origin, such as 1200x800 or 48x40in [default: endless]
+    #[arg(long, value_name = "WxD", value_parser = parse_sizes)]
+    base: Option<(Vec<f64>, Option<Unit>)>,
+    /// Faces that are apart, or overlap, by less than this touch [default: from the file]
+    #[arg(long, value_name = "LENGTH", value_parser = length)]
+    gap: Option<Length>,
+    /// Give the verdict without the margin, which is quicker
+    #[arg(long)]
+    no_margin: bool,
+    /// The unit of files that name none: um, mm, cm, m, in or ft
+    #[arg(long, value_name = "UNIT")]
+    units: Option<Unit>,
+    /// Accepted as by the other commands; the work takes one thread
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    #[command(flatten)]
+    output: Output,
+}
+
+type Length = (f64, Option<Unit>);
+
+fn length(text: &str) -> Result<Length> {
+    let (value, unit) = split_quantity(text)?;
+    Ok((value, (!unit.is_empty()).then(|| unit.parse()).transpose()?))
+}
+
+/// One of the `results`.
+#[derive(Serialize)]
+struct Answer {
+    file: String,
+    #[serde(flatten)]
+    report: StandReport,
+    units: Option<Unit>,
+}
+
+#[derive(Serialize)]
+struct Failure {
+    file: String,
+    error: String,
+}
+
+#[derive(Default, Serialize)]
+struct Printed {
+    results: Vec<Answer>,
+    errors: Vec<Failure>,
+}
+
+impl Arguments {
+    fn flag_units(&self) -> impl Iterator<Item = Unit> {
+        let lengths = self.delta.into_iter().chain(self.gap).map(|length| length.1);
+        lengths.chain(self.base.as_ref().map(|base| base.1)).flatten()
+    }
+
+    /// The options, with their lengths in a layout's units.
+    fn options(&self, layout: &Layout) -> Result<StandOptions> {
+        let converted = |flag: &str, (value, unit): Length| match (unit, layout.units) {
+            (None, _) => Ok(value),
+            (Some(unit), Some(own)) => Ok(as_decimal(value * unit.in_units_of(own), 0.0)),
+            (Some(unit), None) => Err(Error::new(
+                format!("it has no unit, and {flag} is in {unit}"),
+                format!("name the file's unit, as in --units {unit}, or give bare numbers"),
+            )),
+        };
+        let mut options = StandOptions::default();
+        if let Some(delta) = self.delta {
+            options.delta = converted("--delta", delta)?;
+        }
+        options.gap = self.gap.map(|gap| converted("--gap", gap)).transpose()?;
+        if let Some((sizes, unit)) = &self.base {
+            let ((&[width, depth], _) | (&[width @ depth], 2)) = (&sizes[..], layout.dimension)
+            else {
+                let cause = "--base is not a width and a depth";
+                return Err(Error::new(cause, "write it like 1200x800"));
+            };
+            let [width, depth] = [width, depth].map(|size| converted("--base", (size, *unit)));
+            options.base = Some([width?, depth?]);
+        }
+        (options.friction, options.margin) = (self.friction, !self.no_margin);
+        (options.tilt, options.tilt_axis) = (self.tilt || self.tilt_axis.is_some(), self.tilt_axis);
+        options.sequence = self.sequence;
+        Ok(options)
+    }
+
+    fn solve(
+        &self,
+        path: &Path,
+        monitor: &dyn Monitor,
+    ) -> Result<(Layout, StandOptions, StandReport)> {
+        let mut layout = self.output.read_stack(path)?;
+        layout.units = layout.units.or(self.units);
+        if layout.units.is_none() && self.flag_units().any(|unit| unit == Unit::Millimetre) {
+            self.output.note(&format!("note: {}: taken to be in mm", path.display()));
+            layout.units = Some(Unit::Millimetre);
+        }
+        let options = self.options(&layout)?;
+        let report = cairnpack::stand(&layout, &options, monitor)?;
+        Ok((layout, options, report))
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let Arguments { files, output, .. } = arguments;
+    if files.len() > 1 && output.files().next().is_some() {
+        let cause = format!("-o and --picture hold one stack, and there are {}", files.len());
+        return Err(Error::new(cause, "give one file at a time"));
+    }
+    output.prepare(files)?;
+    let watch = Watch::start(output.quiet);
+    let (mut printed, mut summaries, mut saved) = (Printed::default(), Vec::new(), Ok(()));
+    for (i, path) in files.iter().enumerate() {
+        let share = |done: f64| watch.report((i as f64 + done) / files.len() as f64);
+        let solved = arguments.solve(path, &share);
+        if share(1.0).is_break() {
+            break;
+        }
+        let file = path.display().to_string();
+        match solved {
+            Ok((layout, options, report)) => {
+                let draw =
+                    |path: &Path| cairnpack::export_stand_picture(&layout, &options, &report, path);
+                saved = output.save_drawn(&layout, &draw).map(drop);
+                let heading = (files.len() > 1).then(|| row("file", printable(&file)));
+                summaries.push(heading.unwrap_or_default() + &summary(&layout, &options, &report));
+                printed.results.push(Answer { file, report, units: layout.units });
+            }
+            Err(error) => {
+                printed.errors.push(Failure { error: error.in_file(&file).to_string(), file });
+            }
+        }
+    }
+    drop(watch);
+    let Printed { results, errors } = &printed;
+    if !results.is_empty() {
+        output.print(&printed, || summaries.join("\n"))?;
+    }
+    errors.iter().for_each(|failure| tell(&format!("error: {}", failure.error)));
+    saved?;
+    let is_sound =
+        |own: &StandReport| own.verdict == Verdict::Stable && own.first_failure.is_none();
+    Ok(if results.len() + errors.len() < files.len() {
+        tell(&format!("interrupted: {} of {} files have an answer", results.len(), files.len()));
+        Outcome::Interrupted
+    } else if !errors.is_empty() {
+        Outcome::BadInput
+    } else if results.iter().all(|answer| is_sound(&answer.report)) {
+        Outcome::Yes
+    } else {
+        Outcome::No
+    })
+}
