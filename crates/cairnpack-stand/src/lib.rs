@@ -2,8 +2,10 @@
 //!
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 
+mod grip;
 mod job;
 mod options;
+mod patch;
 mod report;
 mod structure;
 
