@@ -118,6 +118,12 @@ impl Provenance {
     pub fn seed(&self) -> Option<u64> {
         self.0["seed"].as_u64()
     }
+
+    /// An option of the command, if it is a number.
+    #[doc(hidden)]
+    pub fn number(&self, option: &str) -> Option<f64> {
+        self.0["options"][option].as_f64()
+    }
 }
 
 fn one() -> f64 {

@@ -8,6 +8,7 @@ mod options;
 mod patch;
 mod report;
 mod structure;
+mod touch;
 
 pub use job::stand;
 pub use options::{StandOptions, TiltAxis};

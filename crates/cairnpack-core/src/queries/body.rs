@@ -192,6 +192,7 @@ pub fn tree(boxes: impl Iterator<Item = Bounds>) -> Bvh {
     Bvh::from_iter(BvhBuildStrategy::Binned, boxes.map(aabb).enumerate())
 }
 
+/// Bounds as such a tree takes them.
 pub fn aabb(bounds: Bounds) -> Aabb {
     Aabb::new(bounds.low, bounds.high)
 }

@@ -16,6 +16,7 @@ mod surface;
 mod touch;
 mod walls;
 
+pub use body::{aabb, tree};
 pub use check::{CheckOptions, CheckReport, Problem, ProblemKind, check};
 pub use density::{DISTURBED_LENGTHS, Densities, densities};
 pub use probe::Probe;

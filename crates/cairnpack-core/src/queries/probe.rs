@@ -3,10 +3,11 @@
 use glam::{DAffine3, DVec3};
 
 use super::body::{Body, Form};
+use super::depth::{Interest, depth};
 use super::touch::{interest, touch};
 use super::walls::{Walls, farthest};
-use crate::Layout;
 use crate::metrics::Metrics;
+use crate::{Geometry, Layout};
 
 /// A well-formed layout, ready for queries. Bodies are indices of its placements.
 pub struct Probe<'a> {
@@ -18,7 +19,12 @@ pub struct Probe<'a> {
 impl<'a> Probe<'a> {
     /// Prepares a layout's shapes and container.
     pub fn new(layout: &'a Layout) -> Self {
-        let walls = layout.container.as_ref().map(|own| Walls::new(own, layout.dimension));
+        Self::within(layout, layout.container.as_ref())
+    }
+
+    /// The same with another container.
+    pub fn within(layout: &'a Layout, container: Option<&'a Geometry>) -> Self {
+        let walls = container.map(|own| Walls::new(own, layout.dimension));
         Self { layout, forms: Form::all(layout), walls }
     }
 
@@ -65,6 +71,17 @@ impl<'a> Probe<'a> {
     /// How far a point lies inside the container; negative outside, and infinite on open ground.
     pub fn depth_in_container(&self, point: DVec3) -> f64 {
         self.walls.as_ref().map_or(f64::INFINITY, |walls| -walls.cavity().signed_distance(point))
+    }
+
+    /// How deep two bodies overlap. A depth below `above` may be overstated, up to that.
+    pub fn depth(&self, [first, second]: [usize; 2], above: f64) -> f64 {
+        depth(&self.body(first), &self.body(second), Interest { above, reach: 0.0 })
+    }
+
+    /// How far a body sticks out of the container, in the same way; 0 on open ground.
+    pub fn protrusion(&self, body: usize, above: f64) -> f64 {
+        let interest = Interest { above, reach: 0.0 };
+        self.walls.as_ref().map_or(0.0, |walls| walls.protrusion(&self.body(body), interest))
     }
 
     /// Whether two bodies, the second moved by `shift`, overlap or are no farther apart than `gap`
