@@ -42,7 +42,20 @@ pub fn default_gap(layout: &Layout) -> f64 {
     for i in 0..layout.placements.len() {
         known = note(survey.gauge(i), survey.probe.protrusion(i, known));
     }
-    (PILE_OVERLAPS * known).max(MIN_PILE_GAP * survey.least_gauge())
+    // A pour's round walls are facets, which hold bodies off the true ones.
+    let has_facets = layout.container.iter().any(|own| !matches!(own, Geometry::Box { .. }));
+    let is_rough = has_facets || layout.shapes.iter().any(|own| is_simplified(&own.geometry));
+    let least = if is_rough { asked.clamp(MIN_PILE_GAP, PILE_TOLERANCE) } else { MIN_PILE_GAP };
+    (PILE_OVERLAPS * known).max(least * survey.least_gauge())
+}
+
+/// Whether a pour may have stood convex pieces in for a shape, which hold true surfaces apart.
+fn is_simplified(geometry: &Geometry) -> bool {
+    match geometry {
+        Geometry::Box { .. } | Geometry::Ball { .. } | Geometry::Capsule { .. } => false,
+        Geometry::Cylinder { bore_radius, .. } => bore_radius.is_some_and(|bore| bore > 0.0),
+        _ => true,
+    }
 }
 
 /// The overlap that a pour was allowed, if the layout comes from one.

@@ -1,8 +1,8 @@
-use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, SQRT_2};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 
 use cairnpack_core::random::Random;
 use cairnpack_core::{Geometry, Placement, Rotation, Shape, solids};
-use glam::DQuat;
+use glam::{DQuat, DVec2};
 
 use super::*;
 
@@ -226,8 +226,28 @@ fn the_gap_parts_contacts_from_faults() {
         "{overlap}"
     );
     assert!(fault(&stack(-1.0)).contains("block 0 is below ground by 1.5"));
-    let boxed = Layout::new(3, Some(cube()), stack(1.5).shapes);
-    let mut outside = boxed;
-    outside.placements = stack(1.5).placements;
+    let mut outside = stack(1.5);
+    outside.container = Some(cube());
     assert!(fault(&outside).contains("outside the container by 0.5"));
+}
+
+#[test]
+fn the_stones_of_an_arch_touch_only_on_their_joints() {
+    const STONES: usize = 36;
+    let way = |k: usize| DVec2::from_angle(PI * k as f64 / STONES as f64);
+    let stones = (0..STONES).map(|k| {
+        let corners = [way(k) * 0.9, way(k) * 1.1, way(k + 1) * 1.1, way(k + 1) * 0.9];
+        let outline = corners.map(|corner| corner.to_array().map(|x| f64::from(x as f32))).to_vec();
+        (Geometry::Polygon { outline, holes: Vec::new() }, &[0.0; 2][..], None)
+    });
+    let arch = layout(&stones.collect::<Vec<_>>());
+    for gap in [default_gap(&arch), 1e-3] {
+        let built = build(&arch, gap).unwrap();
+        assert_eq!(built.contacts.len(), STONES + 1);
+        for k in 1..STONES {
+            let (normal, ends) = &contacts(&built, [k - 1, k])[0];
+            assert!(normal.distance(DVec3::new(way(k).y, 0.0, -way(k).x)) < 1e-5);
+            assert!((ends[0].distance(ends[1]) - 0.2).abs() < 1e-5);
+        }
+    }
 }
