@@ -13,6 +13,8 @@ use super::tolerance::Tolerance;
 
 /// Half the angle of a cylinder's facet.
 const HALF_FACET: f64 = PI / CYLINDER_FACETS as f64;
+/// Of the search for the depth of a cylinder or a capsule, in its lengths.
+const ROUND_ACCURACY: f64 = 1e-5;
 
 /// A ball or a capsule is a rod, a cylinder is both, and anything else is a skin.
 pub struct Body<'a> {
@@ -43,6 +45,13 @@ impl<'a> Body<'a> {
     /// How far its facets lie from its true surface.
     pub fn sag(&self) -> f64 {
         self.cylinder().map_or(0.0, |rod| rod.radius * HALF_FACET * HALF_FACET / 2.0)
+    }
+
+    /// By how much the depth of an overlap with it may be overstated.
+    pub fn blur(&self) -> f64 {
+        let long = self.rod.filter(|rod| rod.span() != DVec3::ZERO);
+        self.sag()
+            + long.map_or(0.0, |rod| ROUND_ACCURACY * (rod.span().length() + 2.0 * rod.radius))
     }
 
     /// The points at which the other pushes this one.

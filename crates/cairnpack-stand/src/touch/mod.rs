@@ -60,7 +60,7 @@ pub fn structure(
 
     let mut faults = Faults::default();
     for &[i, j] in &pairs {
-        let allowed = gap + bodies[i].sag() + bodies[j].sag();
+        let allowed = gap + bodies[i].blur() + bodies[j].blur();
         let what = || format!("{} and {} overlap", name(i), name(j));
         faults.note(survey.probe.depth([i, j], allowed), allowed, what);
     }
@@ -69,7 +69,7 @@ pub fn structure(
             faults
                 .note(survey.depth_below_ground(i), gap, || format!("{} is below ground", name(i)));
         }
-        let allowed = gap + bodies[i].sag();
+        let allowed = gap + bodies[i].blur();
         let what = || format!("{} is outside the container", name(i));
         faults.note(survey.probe.protrusion(i, allowed), allowed, what);
     }
