@@ -5,6 +5,7 @@ mod export;
 mod measure;
 mod nest;
 mod results;
+mod stand;
 mod sweep;
 
 use std::path::Path;
