@@ -4,12 +4,16 @@
 
 mod grip;
 mod job;
+mod judge;
+mod level;
 mod options;
 mod patch;
 mod report;
 mod structure;
 mod touch;
+mod tower;
 
 pub use job::stand;
 pub use options::{StandOptions, TiltAxis};
 pub use report::{Force, Motion, SequenceFailure, StandBlock, StandContact, StandReport, Verdict};
+pub use tower::Tower;

@@ -20,6 +20,13 @@ pub enum Verdict {
     Undecided,
 }
 
+impl Verdict {
+    /// Whether it is stable or marginal.
+    pub fn stands(self) -> bool {
+        matches!(self, Self::Stable | Self::Marginal)
+    }
+}
+
 impl std::fmt::Display for Verdict {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         out.pad(match self {

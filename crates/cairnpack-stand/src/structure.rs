@@ -7,6 +7,9 @@ use glam::DVec3;
 /// Stands for the ground or a wall where the index of a block is expected.
 pub const WORLD: usize = usize::MAX;
 
+/// Says when to drop everything.
+pub type Stop<'a> = &'a dyn Fn() -> bool;
+
 #[derive(Clone, Debug)]
 pub struct Block {
     pub mass: f64,
@@ -60,6 +63,12 @@ pub struct Twist {
     /// Of its centre of mass.
     pub velocity: DVec3,
     pub spin: DVec3,
+}
+
+impl Twist {
+    pub fn moves(&self) -> bool {
+        self.velocity != DVec3::ZERO || self.spin != DVec3::ZERO
+    }
 }
 
 /// An answer, with the reason that passed its check.

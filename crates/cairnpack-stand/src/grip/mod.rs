@@ -12,6 +12,8 @@ mod tests;
 mod tilt;
 mod unknowns;
 
+pub use tilt::Tilt;
+
 use glam::DVec3;
 
 use crate::structure::{Finding, Structure, Twist};
