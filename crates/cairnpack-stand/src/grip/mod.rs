@@ -14,12 +14,13 @@ mod unknowns;
 
 pub use tilt::Tilt;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
-use crate::structure::{Finding, Structure, Twist};
+use crate::structure::{Contact, Finding, Patch, Structure, Twist};
 use check::Claim;
 use group::{Group, split};
 use model::Model;
+use unknowns::Forces;
 
 /// How often a group is solved, each time in units taken from the last, before it is given up.
 const ROUNDS: usize = 4;
@@ -27,6 +28,8 @@ const ROUNDS: usize = 4;
 const STILL: f64 = 1e-4;
 /// And one this much slower moves by the solver's noise alone.
 const NOISE: f64 = 1e-8;
+/// The slope up to which a contact is level.
+const LEVEL: f64 = 1e-12;
 
 /// The questions that can be asked of a structure.
 pub struct Equilibrium<'a> {
@@ -96,6 +99,9 @@ impl<'a> Equilibrium<'a> {
                 return (Finding::Falls(twists), None);
             }
         }
+        if let Some(forces) = self.plumb_forces(claim) {
+            return (Finding::Stands(forces), None);
+        }
         let mut model = Model::new(structure, self.friction, claim.delta, self.should_stop);
         let (mut last_resort, mut rough_forces) = (None, None);
         for round in 0..ROUNDS {
@@ -123,6 +129,29 @@ impl<'a> Equilibrium<'a> {
             }
         }
         (rough_forces.or(last_resort).unwrap_or(Finding::Undecided), None)
+    }
+
+    /// Forces on level contacts and straight up, if those will do. They have half the equations, and
+    /// no box hangs on its neighbour's side.
+    fn plumb_forces(&self, claim: Claim) -> Option<Forces> {
+        let is_level = |contact: &Contact| contact.normal.truncate().length() < LEVEL;
+        let mut is_borne = vec![false; claim.structure.blocks.len()];
+        for contact in claim.structure.contacts.iter().filter(|contact| is_level(contact)) {
+            if let Some(upper) =
+                is_borne.get_mut(contact.blocks[usize::from(contact.normal.z < 0.0)])
+            {
+                *upper = true;
+            }
+        }
+        if claim.gravity.truncate() != DVec2::ZERO || is_borne.contains(&false) {
+            return None;
+        }
+        let mut level = claim.structure.clone();
+        for contact in level.contacts.iter_mut().filter(|contact| !is_level(contact)) {
+            contact.patch = Patch::Outline(Vec::new());
+        }
+        let model = Model::new(&level, Some(0.0), claim.delta, self.should_stop);
+        Some(model.least_forces(claim.gravity)?.forces).filter(|forces| claim.is_held_by(forces))
     }
 
     /// Fixes the blocks that hardly move, and finds the motion of the rest again. That leaves an
