@@ -1,4 +1,4 @@
-//! Tilting and friction, against closed forms, published arches and compas_cra's assemblies.
+//! Tilting and friction, against closed forms, known arches and compas_cra's assemblies.
 //!
 //! With `--nocapture` it prints the figures of docs/validation.md.
 
@@ -41,7 +41,7 @@ fn layout_of(shapes: Vec<Value>, position: [f64; 3]) -> Layout {
 fn arch(thickness: f64) -> Layout {
     let faces =
         [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
-    let triangles = faces.map(|[a, b, c, d]| [[a, c, b], [a, d, c]]).concat();
+    let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).concat();
     let block = |index: u32| {
         let vertices = [0, 1, 2, 3, 4, 5, 6, 7].map(|corner: u32| {
             let (sin, cos) = libm::sincos(f64::from(5 * (index + corner / 4)).to_radians());
@@ -71,13 +71,13 @@ fn one_box_tips_and_slides_at_the_textbook_angles() {
 }
 
 #[test]
-fn arches_tip_at_the_published_angles() {
+fn arches_tip_at_the_known_angles() {
     assert_tilt("arch of 0.15", &arch(0.15), Some(MASONRY), 8.3, 0.2);
     assert_tilt("arch of 0.20", &arch(0.2), Some(MASONRY), 15.9, 0.2);
 }
 
 #[test]
-fn the_thinnest_arch_that_stands_is_the_published_one() {
+fn the_thinnest_arch_that_stands_is_the_known_one() {
     let (mut falls, mut holds) = (0.09, 0.13);
     while holds - falls > 2e-5 {
         let middle = f64::midpoint(falls, holds);

@@ -112,7 +112,7 @@ fn the_l_that_wraps_a_column_needs_friction() {
 }
 
 #[test]
-fn arches_agree_with_the_published_limits() {
+fn arches_agree_with_the_known_limits() {
     assert_eq!(falling(&arch(0.108), Some(0.84), 0.0), NOTHING);
     assert_ne!(falling(&arch(0.107), Some(0.84), 0.0), NOTHING);
     for (thickness, degrees) in [(0.15, 8.3), (0.2, 15.9)] {
