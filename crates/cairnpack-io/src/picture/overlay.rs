@@ -12,6 +12,9 @@ use super::{Image, cannot_draw, plan, view};
 /// In pixels: how wide an arrow's shaft may be, and a patch's edge.
 const SHAFT: (f64, f64) = (1.0, 7.0);
 const EDGE: (f64, f64) = (0.6, 4.0);
+/// Of a patch, until there are so many that together they would hide the bodies.
+const OPACITY: f64 = 0.16;
+const FEW_PATCHES: f64 = 12.0;
 /// How strongly a body shows through those in front of it.
 const GHOST: f64 = 0.55;
 
@@ -44,7 +47,7 @@ pub struct Mark {
 }
 
 impl Mark {
-    fn figure(&self, to_pixels: &DAffine3) -> Option<Figure> {
+    fn figure(&self, to_pixels: &DAffine3, opacity: f64) -> Option<Figure> {
         let points: Vec<DVec2> =
             self.points.iter().map(|&p| to_pixels.transform_point3(p).xy()).collect();
         let width = self.width * to_pixels.x_axis.length();
@@ -62,7 +65,7 @@ impl Mark {
         } else {
             let boldness = if points.len() == 1 { 2.5 } else { 1.0 };
             let width = width.clamp(EDGE.0, EDGE.1) * boldness;
-            Some(Figure { outline: points, fill: colour, opacity: 0.16, edge: colour, width })
+            Some(Figure { outline: points, fill: colour, opacity, edge: colour, width })
         }
     }
 }
@@ -100,7 +103,10 @@ impl Overlay {
         let depth = |mark: &Mark| mark.points.first().map(|&p| to_pixels.transform_point3(p).z);
         let mut marks: Vec<_> = self.marks.iter().filter_map(|m| Some((depth(m)?, m))).collect();
         marks.sort_by(|a, b| a.1.is_arrow.cmp(&b.1.is_arrow).then(a.0.total_cmp(&b.0)));
-        let figures = marks.iter().filter_map(|(_, mark)| mark.figure(to_pixels)).collect();
+        let patches = self.marks.iter().filter(|mark| !mark.is_arrow).count() as f64;
+        let opacity = OPACITY / (patches / FEW_PATCHES).sqrt().max(1.0);
+        let figures =
+            marks.iter().filter_map(|(_, mark)| mark.figure(to_pixels, opacity)).collect();
         Poster::new(size, figures, &self.caption, &self.legend)
     }
 
