@@ -92,7 +92,15 @@ impl Budget<'_> {
         self.meter.banked.fetch_add(iterations, Relaxed);
     }
 
-    pub fn is_timed(&self) -> bool {
+    /// How many iterations it has; with a clock, no end of them.
+    pub fn iterations(&self) -> u64 {
+        match self.meter.effort {
+            Effort::Seconds(_) => u64::MAX,
+            Effort::Iterations(all) => ((self.span[1] - self.span[0]) * all as f64) as u64,
+        }
+    }
+
+    fn is_timed(&self) -> bool {
         matches!(self.meter.effort, Effort::Seconds(_))
     }
 

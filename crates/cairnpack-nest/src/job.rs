@@ -13,8 +13,22 @@ use crate::{Effort, NestOptions, Stock};
 /// The seconds that are kept for each part, to place it and write it to a file.
 const SECONDS_PER_COPY: f64 = 3e-6;
 
+/// How many parts have the area of the whole stock, leaving out those that are too large.
+fn most_that_fill(shop: &Workshop) -> f64 {
+    let items = shop.problem.items.iter().zip(&shop.ways).filter(|entry| !entry.1.is_empty());
+    let (count, area) = items.fold((0.0, 0.0), |(count, area), (item, _)| {
+        (count + item.copies as f64, area + item.copies as f64 * item.area)
+    });
+    if count > 0.0 { shop.sheets.area * shop.sheets.most as f64 * count / area } else { 0.0 }
+}
+
 /// Why no part was placed.
-fn nothing_fits(options: &NestOptions, problem: &Problem) -> Error {
+fn nothing_fits(options: &NestOptions, shop: &Workshop) -> Error {
+    let problem = shop.problem;
+    if shop.ways.iter().any(|ways| !ways.is_empty()) {
+        let remedy = "check the units, or allow more time, a smaller margin or more rotations";
+        return Error::new("no place was found for any part on the remnant", remedy);
+    }
     let stock = match options.stock {
         Stock::Strip(_) => "strip",
         Stock::Sheet(_) => "sheet",
@@ -57,10 +71,8 @@ pub fn nest(
     pool.install(|| {
         let problem = Problem::new(options);
         let shop = Workshop::new(&problem, Sheets::new(options, &problem));
-        // The mean part has an area of 1.
-        let room = shop.sheets.area * shop.sheets.most as f64;
-        let most = if options.fill { room } else { problem.copies as f64 };
-        if most > MAX_COPIES as f64 && shop.ways.iter().any(|ways| !ways.is_empty()) {
+        let most = if options.fill { most_that_fill(&shop) } else { problem.copies as f64 };
+        if most > MAX_COPIES as f64 {
             let cause =
                 format!("the stock has the area of {most:.0} parts, and the limit is {MAX_COPIES}");
             return Err(Error::new(cause, "check the units, or fill a smaller sheet"));
@@ -78,7 +90,7 @@ pub fn nest(
         let job = Job { shop: &shop, fill: options.fill, seed: options.seed, tell: &tell };
         let plan = job.run(meter.whole());
         if plan.spots.is_empty() {
-            return Err(nothing_fits(options, &problem));
+            return Err(nothing_fits(options, &shop));
         }
         Ok(NestReport::new(options, &shop, plan, meter.is_interrupted()))
     })

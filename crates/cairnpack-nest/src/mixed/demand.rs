@@ -12,13 +12,24 @@ pub struct Demand {
 }
 
 impl Demand {
-    /// How many of each item are wanted next, leaving out those that are too large.
+    /// The copies of an item, unless it is too large.
+    fn possible(&self, shop: &Workshop, item: usize) -> usize {
+        if shop.ways[item].is_empty() { 0 } else { self.copies[item] }
+    }
+
+    /// How many times some counts of the items meet it.
+    pub fn whole_sets(&self, shop: &Workshop, counts: &[usize]) -> usize {
+        let sets = (0..counts.len()).filter_map(|i| counts[i].checked_div(self.possible(shop, i)));
+        sets.min().unwrap_or(0)
+    }
+
+    /// How many of each item are wanted next.
     pub fn missing(&self, shop: &Workshop, plan: &Plan) -> Vec<usize> {
         let counts = plan.counts(shop);
-        let possible = |item: usize| if shop.ways[item].is_empty() { 0 } else { self.copies[item] };
-        let whole_sets = (0..counts.len()).filter_map(|i| counts[i].checked_div(possible(i))).min();
-        let sets = 1 + if self.fills { whole_sets.unwrap_or(0) } else { 0 };
-        (0..counts.len()).map(|item| (sets * possible(item)).saturating_sub(counts[item])).collect()
+        let sets = 1 + if self.fills { self.whole_sets(shop, &counts) } else { 0 };
+        (0..counts.len())
+            .map(|i| (sets * self.possible(shop, i)).saturating_sub(counts[i]))
+            .collect()
     }
 
     /// Whether no plan can be better.

@@ -10,6 +10,7 @@ use super::press::pressed;
 use super::seek::{seek, slid};
 use super::separate::{Patience, Separation, Tangle, Verdict};
 use super::workshop::Workshop;
+use crate::budget::Budget;
 
 /// The share of the length that is cut off: at most the first, and the second once that has failed.
 const CUTS: [f64; 2] = [0.03, 0.005];
@@ -36,8 +37,6 @@ const PRESS_WORK: u64 = 1000;
 const PRESS_PAUSE: u64 = 40;
 /// Overlaps on more sheets than this aren't pressed out.
 const MAX_PRESSED: usize = 3;
-
-type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 pub struct Lane<'a> {
     pub board: Board<'a>,
@@ -87,7 +86,7 @@ impl<'a> Lane<'a> {
     }
 
     /// Makes one sweep, or sets a goal. `done` is the share of the search that is over.
-    pub fn advance(&mut self, done: f64, stop: Stop) {
+    pub fn advance(&mut self, done: f64, budget: Budget) {
         let Some(separation) = &mut self.separation else {
             self.board.work.set(self.board.work.get() + 100);
             if self.begin(done).is_some() {
@@ -98,7 +97,7 @@ impl<'a> Lane<'a> {
             }
             return;
         };
-        match separation.sweep(&mut self.board, &mut self.random, stop) {
+        match separation.sweep(&mut self.board, &mut self.random, &|| budget.is_over()) {
             Verdict::GoingOn => {}
             Verdict::Separated => {
                 self.separation = None;
@@ -111,7 +110,7 @@ impl<'a> Lane<'a> {
                 let is_good = self.failures.get(2).is_none_or(|third| tangle.loss < third.loss);
                 let before = self.board.work.get();
                 let is_due = is_good && before >= self.next_press;
-                let pressed = is_due.then(|| self.pressed_apart(&tangle, stop)).flatten();
+                let pressed = is_due.then(|| self.pressed_apart(&tangle, budget)).flatten();
                 if is_due && pressed.is_none() {
                     self.next_press = before + PRESS_PAUSE * (self.board.work.get() - before);
                 }
@@ -127,7 +126,7 @@ impl<'a> Lane<'a> {
     }
 
     /// A valid plan from a tangle, if relaxing its sheets gives one that may be the best.
-    fn pressed_apart(&mut self, tangle: &Tangle, stop: Stop) -> Option<Plan> {
+    fn pressed_apart(&mut self, tangle: &Tangle, budget: Budget) -> Option<Plan> {
         let (shop, board) = (self.board.shop, &mut self.board);
         board.load(tangle.spots.clone(), board.length, 0);
         let mut sheets = Vec::new();
@@ -145,7 +144,7 @@ impl<'a> Lane<'a> {
         let each = spots.len() / shop.sheets.within(length).len();
         let spots = sheets.into_iter().try_fold(spots, |spots, sheet| {
             board.work.set(board.work.get() + PRESS_WORK * each as u64);
-            pressed(shop, &spots, (sheet, length), false, stop)
+            pressed(shop, &spots, (sheet, length), false, budget)
         });
         Some(Plan::new(shop, spots?))
     }

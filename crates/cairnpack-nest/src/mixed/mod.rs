@@ -17,14 +17,13 @@ mod separate;
 mod shelves;
 mod slide;
 mod stance;
+mod starts;
 mod workshop;
 
 use cairnpack_core::random::{Random, run_seed};
-use glam::DVec2;
 use rayon::prelude::*;
 
 use crate::budget::Budget;
-use crate::stock::Sheets;
 use build::build;
 use demand::Demand;
 use lane::Lane;
@@ -48,8 +47,6 @@ const BUILD_SHARE: f64 = 0.6;
 const AUDITION_SHARE: f64 = 0.15;
 /// and for the search, which leaves the rest for pressing the last sheet.
 const SEARCH_SHARE: f64 = 0.985;
-/// Parts that have this share of the free area are likely to fit.
-const FIRST_FILL: f64 = 0.6;
 /// More parts than this are only built, since a single goal would take too long.
 const MAX_SEARCHED: usize = 100_000;
 
@@ -65,8 +62,7 @@ pub struct Job<'a> {
 impl Job<'_> {
     pub fn run(&self, budget: Budget) -> Plan {
         let (shop, items) = (self.shop, &self.shop.problem.items);
-        let demand =
-            Demand { copies: items.iter().map(|item| item.copies).collect(), fills: self.fill };
+        let demand = self.demand(budget);
         let wanted = demand.missing(shop, &Plan::default());
         let area = |item: usize| wanted[item] as f64 * items[item].area;
         let total: f64 = (0..items.len()).map(area).sum();
@@ -86,14 +82,13 @@ impl Job<'_> {
         if demand.is_met_by(shop, &shelved) {
             return shelved;
         }
-        let patterned = patterns.map(|patterns| {
-            let plan = self.patterned(
-                &patterns,
-                &demand,
-                budget.first(PATTERN_SHARES[usize::from(!is_alone)]),
-            );
-            self.completed(plan, &demand, budget.first(BUILD_SHARE / 2.0))
-        });
+        let pattern = budget.first(PATTERN_SHARES[usize::from(!is_alone && !self.fill)]);
+        let patterned = match patterns {
+            Some(patterns) => Some(self.patterned(&patterns, &demand, pattern)),
+            None => (self.fill && shop.sheets.most > 1).then(|| self.sets(&demand, pattern)),
+        };
+        let patterned =
+            patterned.map(|plan| self.completed(plan, &demand, budget.first(BUILD_SHARE / 2.0)));
         let share = BUILD_SHARE / if patterned.is_some() { 2.0 } else { 1.0 };
         let built =
             || shelved.or_better(self.completed(Plan::default(), &demand, budget.first(share)));
@@ -107,72 +102,21 @@ impl Job<'_> {
         self.pressed(best, budget)
     }
 
-    /// Full sheets of one item, all alike, and then a part of one.
-    fn patterned(&self, patterns: &Patterns, demand: &Demand, budget: Budget) -> Plan {
-        let (shop, sheets) = (self.shop, &self.shop.sheets);
-        let copies = if self.fill { usize::MAX } else { demand.copies[patterns.item] };
-        let area = copies as f64 * shop.problem.items[patterns.item].area;
-        if sheets.gaps.is_empty() && area < FIRST_FILL * sheets.area {
-            let strip = patterns.strip(
-                copies,
-                budget.first(if sheets.is_strip { 1.0 } else { 0.8 }),
-                &|_| {},
-            );
-            if let Some(strip) = strip.filter(|strip| strip.length <= sheets.size.x) {
-                return strip;
-            }
+    /// What is sought. A part that finds no place on an empty remnant would hold up a filling for good.
+    fn demand(&self, budget: Budget) -> Demand {
+        let (shop, items) = (self.shop, &self.shop.problem.items);
+        let mut copies: Vec<usize> = items.iter().map(|item| item.copies).collect();
+        if self.fill && !shop.gaps.is_empty() {
+            let fits = |item: usize| {
+                let one = Vec::from_iter((0..items.len()).map(|i| usize::from(i == item)));
+                let random = &mut Random::new(self.seed);
+                !build(shop, Plan::default(), &one, budget.first(0.2), random).spots.is_empty()
+            };
+            let fitting =
+                Vec::from_iter((0..items.len()).map(|i| if fits(i) { copies[i] } else { 0 }));
+            copies = if fitting.iter().any(|&count| count > 0) { fitting } else { copies };
         }
-        let mut sheet = Plan::new(
-            shop,
-            patterns.sheet(copies, budget.first(if sheets.most > 1 { 0.6 } else { 1.0 })),
-        );
-        if sheets.most > 1 && sheet.spots.len() < copies {
-            // What one more on the first sheet gains, every sheet gains.
-            let single = Workshop::new(shop.problem, Sheets { most: 1, ..sheets.clone() });
-            let mut own = Demand { copies: vec![0; demand.copies.len()], fills: self.fill };
-            own.copies[patterns.item] = demand.copies[patterns.item];
-            let job = Job { shop: &single, tell: &|_| {}, ..*self };
-            sheet = job.completed(sheet, &own, budget.first(0.2));
-            sheet = job.improved(sheet, &own, budget.first(1.0), false);
-            sheet.spots.sort_by(|a, b| a.right().total_cmp(&b.right()));
-        }
-        let repeated =
-            (0..if sheet.spots.is_empty() { 0 } else { sheets.most }).flat_map(|number| {
-                sheet.spots.iter().map(move |spot| spot.shifted(DVec2::X * sheets.start(number)))
-            });
-        Plan::new(shop, repeated.take(copies).collect())
-    }
-
-    /// A plan with the missing parts added where they fit without moving any other.
-    fn completed(&self, mut plan: Plan, demand: &Demand, budget: Budget) -> Plan {
-        let (shop, mut random) = (self.shop, Random::new(self.seed));
-        if !demand.fills {
-            let missing = demand.missing(shop, &plan);
-            return build(shop, plan, &missing, budget, &mut random);
-        }
-        // Whole sets go in together, so that the large parts come first; fewer when that fails.
-        let set = demand.missing(shop, &Plan::default());
-        let area: f64 =
-            set.iter().zip(&shop.problem.items).map(|(&n, item)| n as f64 * item.area).sum();
-        let room = shop.sheets.area * shop.sheets.most as f64;
-        let mut sets = ((FIRST_FILL * (room - plan.area) / area) as usize).max(1);
-        loop {
-            let next = demand.missing(shop, &plan).into_iter().zip(&set);
-            let more: Vec<usize> = next.map(|(next, each)| next + (sets - 1) * each).collect();
-            let count = plan.spots.len() + more.iter().sum::<usize>();
-            let new = build(shop, plan.clone(), &more, budget.first(0.5), &mut random);
-            if new.spots.len() == count {
-                plan = new;
-                sets = sets.min((FIRST_FILL * (room - plan.area) / area) as usize).max(1);
-            } else if sets == 1 {
-                return new;
-            } else {
-                sets = (2 * sets / 3).max(1);
-            }
-            if budget.spent(0) >= 1.0 && sets == 1 {
-                return plan;
-            }
-        }
+        Demand { copies, fills: self.fill }
     }
 
     /// The best that the lanes make of a plan. Only the `last` search ends by squeezing it.
@@ -196,7 +140,7 @@ impl Job<'_> {
             lanes.par_iter_mut().with_max_len(1).for_each(|lane| {
                 lane.offer(&best);
                 while lane.board.work.get() < until * WORK_PER_ITERATION && !budget.is_over() {
-                    lane.advance(if last { done } else { 0.0 }, &|| budget.is_over());
+                    lane.advance(if last { done } else { 0.0 }, budget);
                 }
             });
             iterations = until * lanes.len() as u64;
@@ -211,7 +155,7 @@ impl Job<'_> {
     /// A plan with its last sheet pressed together.
     fn pressed(&self, plan: Plan, budget: Budget) -> Plan {
         let last = (self.shop.sheets.at(plan.length), plan.length);
-        match press::pressed(self.shop, &plan.spots, last, true, &|| budget.is_over()) {
+        match press::pressed(self.shop, &plan.spots, last, true, budget) {
             Some(spots) => plan.or_better(Plan::new(self.shop, spots)),
             None => plan,
         }

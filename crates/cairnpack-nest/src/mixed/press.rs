@@ -1,23 +1,27 @@
 //! Relaxes all parts of a sheet at once, which single moves would take countless sweeps to do.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use glam::DVec2;
 
+use super::WORK_PER_ITERATION;
 use super::plan::Spot;
 use super::workshop::Workshop;
 use crate::arrangement::{Arrangement, Pose};
+use crate::budget::Budget;
 use crate::engine::{Relaxer, finish, polish};
 
 /// The overlap of the first relaxation.
 const SOFTNESS: f64 = 0.015;
 
 /// The parts with those of one sheet pressed together until none overlap, if they then end before
-/// `length`. The engine knows only straight edges, so never on a remnant.
+/// `length`. It takes no more than the whole budget. The engine knows only straight edges, so never on a remnant.
 pub fn pressed(
     shop: &Workshop,
     spots: &[Spot],
     (sheet, length): (usize, f64),
     polished: bool,
-    stop: &(dyn Fn() -> bool + Sync),
+    budget: Budget,
 ) -> Option<Vec<Spot>> {
     let (problem, start) = (shop.problem, shop.sheets.start(sheet));
     let own: Vec<usize> =
@@ -25,6 +29,9 @@ pub fn pressed(
     if own.is_empty() || !shop.gaps.is_empty() || !problem.is_workable(own.len(), false) {
         return None;
     }
+    // The engine asks once for each cost of the whole sheet.
+    let (costs, most) = (AtomicU64::new(0), budget.iterations().saturating_mul(WORK_PER_ITERATION));
+    let stop = &|| budget.is_over() || costs.fetch_add(own.len() as u64, Relaxed) > most;
     let poses: Vec<Pose> = own.iter().map(|&i| spots[i].pose().shifted(-start)).collect();
     let room = length.min(shop.sheets.end(sheet)) - start;
     let relaxer = Relaxer::whole(problem, Arrangement::tight(problem, poses), stop);
@@ -34,7 +41,7 @@ pub fn pressed(
     }
     (valid.length() <= room + problem.touching).then(|| {
         let mut spots = spots.to_vec();
-        for (i, pose) in own.into_iter().zip(&valid.poses) {
+        for (i, pose) in own.iter().copied().zip(&valid.poses) {
             if pose.angle != spots[i].stance.angle {
                 spots[i].stance = shop.turned(pose.kind, pose.angle);
             }

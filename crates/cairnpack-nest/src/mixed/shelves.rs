@@ -1,9 +1,12 @@
 //! A valid layout that takes no search: bounding boxes in columns, the widest first.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::board::Board;
 use super::plan::{Plan, Spot};
+use super::stance::Stance;
 use super::workshop::Workshop;
 
 /// So many of an item's ways are compared.
@@ -27,18 +30,31 @@ fn thriftiest(shop: &Workshop, item: usize) -> Option<usize> {
 
 /// Adds so many of each item beyond the end of a plan, as far as the stock goes.
 pub fn shelve(shop: &Workshop, plan: Plan, counts: &[usize]) -> Plan {
-    let (sheets, spacing, touching) = (&shop.sheets, shop.problem.spacing, shop.problem.touching);
     let wanted = counts.iter().enumerate().filter(|entry| *entry.1 > 0);
     let mut stances: Vec<_> = wanted
         .filter_map(|(item, &count)| Some((shop.stance(item, thriftiest(shop, item)?), count)))
         .collect();
     stances.sort_by(|a, b| b.0.bounds.size().x.total_cmp(&a.0.bounds.size().x));
+    let (wanted, widest_first) =
+        (plan.spots.len() + counts.iter().sum::<usize>(), in_columns(shop, plan.clone(), &stances));
+    if widest_first.spots.len() == wanted {
+        return widest_first;
+    }
+    // Where not all fit, those that fill their boxes best go first.
+    let fullness = |stance: &Stance| {
+        shop.area_of(stance) / (stance.bounds.size() + shop.problem.spacing).element_product()
+    };
+    stances.sort_by(|a, b| fullness(&b.0).total_cmp(&fullness(&a.0)));
+    widest_first.or_better(in_columns(shop, plan, &stances))
+}
 
+fn in_columns(shop: &Workshop, plan: Plan, stances: &[(Arc<Stance>, usize)]) -> Plan {
+    let (sheets, spacing, touching) = (&shop.sheets, shop.problem.spacing, shop.problem.touching);
     let mut remnant = Board::new(shop);
     remnant.load(Vec::new(), 1.0, 0);
     let mut corner = DVec2::X * if plan.spots.is_empty() { 0.0 } else { plan.length + spacing };
     let (mut spots, mut next_column, mut misses) = (plan.spots, corner.x, 0);
-    for (stance, count) in stances {
+    for &(ref stance, count) in stances {
         let (size, mut left, before) = (stance.bounds.size(), count, (corner, next_column));
         while left > 0 && misses < MAX_MISSES {
             let sheet = sheets.at(corner.x + touching);
@@ -50,7 +66,7 @@ pub fn shelve(shop: &Workshop, plan: Plan, counts: &[usize]) -> Plan {
             } else if corner.y + size.y > sheets.size.y + touching {
                 corner = DVec2::X
                     * if next_column > corner.x { next_column } else { corner.x + STEP * size.x };
-            } else if remnant.cost(&stance, corner - stance.bounds.low, f64::MAX, &mut ()) > 0.0 {
+            } else if remnant.cost(stance, corner - stance.bounds.low, f64::MAX, &mut ()) > 0.0 {
                 corner.y += STEP * size.y;
                 misses += 1;
             } else {

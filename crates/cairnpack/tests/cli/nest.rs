@@ -60,6 +60,7 @@ fn bad_input_exits_2_with_its_place() {
         ("l.json --sheet 600x400mm", "l.json: the file names no unit"),
         ("l.json --sheet 15x30", "the part fits the sheet in no allowed rotation"),
         ("l.json square:40 --sheet 15x15", "no part fits the sheet"),
+        ("rect:9x9 --sheet disc:10 --time 0.1", "no place was found"),
         ("l.json", "--strip HEIGHT or --sheet WxH"),
         ("l.json:0 --strip 30", "`0` is not a quantity"),
         ("l.json@up --strip 30", "`up` is not an angle"),
@@ -68,7 +69,7 @@ fn bad_input_exits_2_with_its_place() {
         ("l.json --strip 30 --fill", "a strip has no end"),
         ("l.json --sheet 30x30 --sheets 0", "sheets can't be 0"),
         ("square:1mm square:1in --sheet 30x30", "give the strip or sheet a unit"),
-        ("square:1mm --sheet 2x2m --fill", "the limit is 1000000"),
+        ("square:1mm square:3m --sheet 2x2m --fill", "the limit is 1000000"),
     ] {
         let (printed, message) = folder.run(&format!("nest {command}"), 2);
         assert!(printed.is_empty() && message.contains(cause), "{command}: {message}");

@@ -92,6 +92,7 @@ fn filling_reaches_known_counts() {
     assert_eq!(filled(&["rect:3x2"], [5.0, 5.0], None), [4]);
     assert!(filled(&["disc:1"], [8.0, 8.0], None)[0] >= 68);
     assert_eq!(filled(&["square:2", "square:1:2"], [6.0, 4.0], None), [4, 8]);
+    assert_eq!(filled(&["square:2", "square:1:2"], [6.0, 4.0], Some(500)), [2000, 4000]);
 }
 
 #[test]
@@ -101,6 +102,9 @@ fn a_remnant_is_used_around_its_holes_and_notches() {
     let mut options = job(&["square:1"], Stock::Remnant(remnant), 3000);
     options.fill = true;
     assert_eq!(nest(&options).placed, 20);
+    // A part that fits the remnant's box, but not the remnant, holds up no other.
+    options.parts.extend(job(&["square:4"], Stock::Strip(1.0), 0).parts);
+    assert_eq!(Vec::from_iter(nest(&options).parts.iter().map(|part| part.placed)), [20, 0]);
     // Seven discs fit in one of three times the size, and not eight.
     options = job(&["disc:1:9"], Stock::Remnant(Geometry::Ball { radius: 1.52 }), 3000);
     assert_eq!(nest(&options).unplaced, 2);
