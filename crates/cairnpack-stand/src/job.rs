@@ -1,6 +1,7 @@
 //! From a layout to its report.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use cairnpack_core::{Error, Layout, Monitor, Result};
 use glam::DVec3;
@@ -16,15 +17,17 @@ const WEDGING: &str = "with friction, it stands if any forces can hold it, which
                        nothing may produce the squeeze that those forces need";
 
 fn names(layout: &Layout) -> Vec<String> {
-    let mut uses = vec![0; layout.shapes.len()];
-    layout.placements.iter().for_each(|body| uses[body.shape] += 1);
+    let mut uses = BTreeMap::<&str, usize>::new();
+    for body in &layout.placements {
+        *uses.entry(&layout.shapes[body.shape].name).or_default() += 1;
+    }
     let name = |(number, body): (usize, &cairnpack_core::Placement)| match (
         &body.name,
         &layout.shapes[body.shape].name,
     ) {
         (Some(own), _) => own.clone(),
         (None, shape) if shape.is_empty() => number.to_string(),
-        (None, shape) if uses[body.shape] == 1 => shape.clone(),
+        (None, shape) if uses[shape.as_str()] == 1 => shape.clone(),
         (None, shape) => format!("{shape} #{number}"),
     };
     layout.placements.iter().enumerate().map(name).collect()

@@ -230,7 +230,7 @@ fn the_boundary_is_exact() {
         (5.0, Verdict::Marginal),
         (5.0 + 1e-11, Verdict::Unstable),
     ] {
-        levers[4].1 = bridge * 2.0;
+        levers[4].1 = bridge;
         assert_eq!(tower(&levers).verdict(), verdict, "{bridge}");
     }
 }

@@ -140,7 +140,9 @@ pub fn holds(shrunk: Shrunk, forces: &Forces) -> Option<Vec<Push>> {
         carried[i] = corners.clone().map(|c| push(forces.sizes[c], shrunk.point(c))).sum();
         let term = Sum::of(carried[i], corners.len());
         sums[*upper].add(term, -1.0);
-        sums.get_mut(*lower).map(|sum| sum.add(term, 1.0));
+        if let Some(sum) = sums.get_mut(*lower) {
+            sum.add(term, 1.0);
+        }
     }
     let mut ledger = None;
     for &(block, i) in &forces.tree {
@@ -166,7 +168,9 @@ pub fn holds(shrunk: Shrunk, forces: &Forces) -> Option<Vec<Push>> {
         if !is_on_patch {
             return None;
         }
-        sums.get_mut(support.other_than(block)).map(|other| other.add(sum, 1.0));
+        if let Some(other) = sums.get_mut(support.other_than(block)) {
+            other.add(sum, 1.0);
+        }
     }
     Some(carried)
 }

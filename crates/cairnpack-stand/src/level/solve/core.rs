@@ -67,7 +67,9 @@ impl<'a> Core<'a> {
             let is_bare = || links.above(block).all(|i| numbers[stack.supports[i].upper] == WORLD);
             match (below.next(), below.next()) {
                 (Some(only), None) if peels && rank < links.ordered && is_bare() => {
-                    loads.get_mut(stack.supports[only].lower).map(|lower| *lower += load);
+                    if let Some(lower) = loads.get_mut(stack.supports[only].lower) {
+                        *lower += load;
+                    }
                     peeled.push((block, only));
                 }
                 _ => {

@@ -51,9 +51,9 @@ impl<'a> Interior<'a> {
             let each = carried[joints[0].nodes[0]]
                 / joints.iter().map(|joint| joint.unknowns.len()).sum::<usize>() as f64;
             for joint in joints {
-                carried
-                    .get_mut(joint.nodes[1])
-                    .map(|lower| *lower += each * joint.unknowns.len() as f64);
+                if let Some(lower) = carried.get_mut(joint.nodes[1]) {
+                    *lower += each * joint.unknowns.len() as f64;
+                }
                 for &corner in &core.corners[joint.unknowns.clone()] {
                     let point = core.shrunk.point(corner).extend(1.0);
                     arms.push(joint.nodes.map(|node| {
@@ -116,7 +116,9 @@ impl<'a> Interior<'a> {
                 sums = [sums[0] + self.arms[i][0] * size, sums[1] + self.arms[i][1] * size];
             }
             sinking[joint.nodes[0]] -= sums[0];
-            sinking.get_mut(joint.nodes[1]).map(|lower| *lower += sums[1]);
+            if let Some(lower) = sinking.get_mut(joint.nodes[1]) {
+                *lower += sums[1];
+            }
         }
         self.factor.solve(&mut sinking);
         let (mut forces, mut openings) =
