@@ -1,4 +1,4 @@
-"""The verdict on towers of cells: cairnpack beside one linear program per question in SciPy's HiGHS.
+"""The verdict on towers of cells: cairnpack beside a linear program in SciPy's HiGHS.
 
 The peer is a script that is not ours to ship; name it with --oracle. It also makes the towers. Both
 sides go from the cells to the verdict, in turns on one core. Exits 1 unless all verdicts agree and

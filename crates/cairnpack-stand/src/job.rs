@@ -111,7 +111,21 @@ fn notes(
 ) -> Vec<String> {
     let command = layout.provenance.as_ref().and_then(|made| made.command());
     let is_level = structure.contacts.iter().all(|contact| contact.normal.z.abs() > 1.0 - 1e-9);
+    let mut is_held: Vec<bool> = structure.blocks.iter().map(|block| block.is_fixed).collect();
+    for contact in structure.contacts.iter().filter(|contact| contact.normal.z != 0.0) {
+        if let Some(held) = is_held.get_mut(contact.blocks[usize::from(contact.normal.z < 0.0)]) {
+            *held = true;
+        }
+    }
     let notes = [
+        (
+            verdict == Verdict::Unstable && is_held.contains(&false),
+            "a block has nothing under it; if faces that are a little apart should touch, give --gap",
+        ),
+        (
+            options.friction.is_none() && is_level && layout.container.is_some(),
+            "the container's walls count only with --friction",
+        ),
         (options.friction.is_some() && verdict.stands(), WEDGING),
         (
             options.friction.is_none() && !is_level && !verdict.stands(),

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use cairnpack_core::{Layout, Result};
+use cairnpack_core::{Geometry, Layout, Result};
 use glam::DVec3;
 
 use crate::grip::{Equilibrium, Tilt};
@@ -40,6 +40,9 @@ impl Model {
             && structure.contacts.iter().all(|contact| is_square(contact.normal))
         {
             structure.contacts.retain(|contact| contact.normal.z.abs() > SQUARE);
+        }
+        if layout.shapes.iter().all(|shape| matches!(shape.geometry, Geometry::Polycube { .. })) {
+            structure.most_margin = structure.most_margin.min(0.5);
         }
         Ok(Self::Any { structure, gap })
     }
@@ -134,8 +137,9 @@ impl Judge<'_> {
         let equilibrium = self.equilibrium(&structure, Some(self.options.friction.unwrap_or(0.0)));
         let decide = |delta: f64| equilibrium.decide(delta, DVec3::NEG_Z);
         let unknown = (Verdict::Undecided, Finding::Undecided);
+        let is_clear = self.options.delta >= CLEAR_OF_EDGES * structure.most_margin;
         let strict = match decide(self.options.delta) {
-            forces @ Finding::Stands(_) if self.options.delta > 0.0 || vertical.is_none() => {
+            forces @ Finding::Stands(_) if is_clear || vertical.is_none() => {
                 return (Verdict::Stable, forces);
             }
             other => other,

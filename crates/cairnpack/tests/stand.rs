@@ -319,3 +319,32 @@ fn bad_blocks_are_named_and_leave_a_tower_as_it_was() {
     assert_eq!((tower.len(), tower.margin()), (2, Some(0.5)));
     assert_eq!(Tower::new().verdict(), Verdict::Stable);
 }
+
+#[test]
+fn long_numbers_topple_nothing_that_balances() {
+    // The harmonic stack, on the edge of a table.
+    let (mut boxes, mut left) = (vec![([-1.0, 0.0], [2.0, 1.0], 99.0)], 0.0);
+    for level in 1..=6 {
+        left += 0.5 / f64::from(7 - level);
+        boxes.push(([left, f64::from(level)], [1.0, 1.0], 1.0));
+    }
+    assert_eq!(stand(&of_boxes(&boxes), |_| {}).verdict, Verdict::Marginal);
+
+    let mut levers = blocks_of(&example("two_levers_fall.json"));
+    levers[4].1 = 5.0;
+    for (i, mass) in [2f64.sqrt(), 0.1 * std::f64::consts::PI].into_iter().enumerate() {
+        levers.push((vec![[50 + 2 * i as i32, 0, 0]], mass));
+        assert_eq!(tower(&levers).verdict(), Verdict::Marginal);
+    }
+}
+
+#[test]
+fn a_margin_is_on_the_side_of_delta_that_the_verdict_says() {
+    for (inside, verdict) in [(0.0007, Verdict::Marginal), (0.002, Verdict::Stable)] {
+        let side = [12_000.0, 8000.0, 100.0];
+        let layout = of_boxes(&[([0.0; 3], side, 1.0), ([6000.0 - inside, 0.0, 100.0], side, 1.0)]);
+        let report = stand(&layout, |_| {});
+        assert_eq!(report.verdict, verdict);
+        assert!((report.margin.unwrap() - inside).abs() < 2e-6, "{:?}", report.margin);
+    }
+}

@@ -10,6 +10,11 @@ use crate::structure::WORLD;
 /// Coordinates keep so many digits of the largest, which undoes the rounding of decimals.
 const DIGITS: f64 = 14.0;
 
+/// Coordinates that are further off the grid than this are no decimals. Contacts are then widened by so
+/// many steps, so that their rounding can't topple what balances.
+const OFF_GRID: f64 = 0.1;
+const BENEFIT: f64 = 4.0;
+
 /// Where two boxes meet across an axis.
 pub struct Meeting {
     /// The one on the high side, and the other.
@@ -29,6 +34,8 @@ pub struct Boxes {
     pub origin: DVec3,
     scale: f64,
     gap: f64,
+    /// What contacts are widened by.
+    benefit: f64,
 }
 
 impl Boxes {
@@ -39,7 +46,11 @@ impl Boxes {
         let scale = libm::pow(10.0, f64::from(digits));
         let origin =
             boxes.first().map_or(DVec3::ZERO, |first| (first.low * scale).round().with_z(0.0));
-        let mut new = Self { boxes: Vec::new(), digits, origin, scale, gap: (gap * scale).round() };
+        let steps = boxes.iter().flat_map(|own| [own.low, own.high]).map(|p| p.truncate() * scale);
+        let is_off = steps.into_iter().any(|p| (p - p.round()).abs().max_element() > OFF_GRID);
+        let benefit = if is_off { BENEFIT } else { 0.0 };
+        let mut new =
+            Self { boxes: Vec::new(), digits, origin, scale, gap: (gap * scale).round(), benefit };
         new.boxes = boxes.iter().map(|&own| new.snapped(own)).collect();
         new
     }
@@ -72,7 +83,11 @@ impl Boxes {
             },
             axis,
             level: low[axis].midpoint(high[axis]),
-            corners: Corner::of_rectangle(low_2, high_2, (high_2 - low_2) / 2.0),
+            corners: Corner::of_rectangle(
+                low_2 - self.benefit,
+                high_2 + self.benefit,
+                (high_2 - low_2) / 2.0 + self.benefit,
+            ),
         }))
     }
 

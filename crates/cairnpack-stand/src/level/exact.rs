@@ -8,9 +8,12 @@ use dashu_ratio::RBig;
 use super::stack::Shrunk;
 
 /// A mass with no more digits than this was written as a decimal.
-const DECIMAL_DIGITS: usize = 13;
+const DECIMAL_DIGITS: u32 = 13;
 /// How far the ratio of two masses may be from the one that was meant.
 const ROUNDING: f64 = 2e-15;
+
+/// A ratio whose two terms have a product under this is no coincidence.
+const SIMPLE: f64 = 1e10;
 
 /// A [`Push`](super::stack::Push) or a [`Rise`](super::stack::Rise).
 pub type Triple = [RBig; 3];
@@ -46,6 +49,10 @@ fn digits(value: f64) -> (u64, i32) {
     (digits.parse().unwrap_or(0), power.parse().unwrap_or(0) + 1 - digits.len() as i32)
 }
 
+fn is_decimal(value: f64) -> bool {
+    digits(value).0 < 10u64.pow(DECIMAL_DIGITS)
+}
+
 fn decimal(value: f64) -> RBig {
     match digits(value) {
         (digits, 0) => digits.into(),
@@ -59,28 +66,30 @@ pub fn dot(a: &Triple, b: &Triple) -> RBig {
 
 pub struct Fractions<'a> {
     shrunk: Shrunk<'a>,
-    /// Unless all masses are decimals, the one that they are multiples of.
-    least_mass: Option<f64>,
+    /// The least mass that is no decimal.
+    awkward: Option<f64>,
     steps: RBig,
 }
 
 impl<'a> Fractions<'a> {
     pub fn new(shrunk: Shrunk<'a>) -> Self {
-        let masses = || shrunk.stack.weights.iter().map(|weight| weight.mass);
-        let are_decimals = masses().all(|mass| digits(mass).0 < 10u64.pow(DECIMAL_DIGITS as u32));
+        let masses = shrunk.stack.weights.iter().map(|weight| weight.mass);
         let steps = match shrunk.delta {
             0.0 => RBig::ZERO,
             delta => decimal(delta) * power_of_ten(shrunk.stack.digits),
         };
-        Self { shrunk, least_mass: masses().reduce(f64::min).filter(|_| !are_decimals), steps }
+        Self { shrunk, awkward: masses.filter(|&mass| !is_decimal(mass)).reduce(f64::min), steps }
     }
 
     pub fn weight(&self, block: usize) -> Triple {
         let weight = &self.shrunk.stack.weights[block];
-        let mass = match self.least_mass {
-            Some(least) => simplest_near(weight.mass / least, ROUNDING) * binary(least),
-            None => decimal(weight.mass),
-        };
+        let multiple = self.awkward.and_then(|unit| {
+            let ratio = simplest_near(weight.mass / unit, ROUNDING);
+            let denominator = float(&ratio.denominator().clone().into());
+            let is_simple = float(&ratio) * denominator * denominator < SIMPLE;
+            (is_simple || !is_decimal(weight.mass)).then(|| ratio * simplest_near(unit, ROUNDING))
+        });
+        let mass = multiple.unwrap_or_else(|| decimal(weight.mass));
         let each = &mass / RBig::from(weight.denominator);
         let [x, y] = weight.numerators.map(|sum| &each * RBig::from(sum));
         [x, y, mass]

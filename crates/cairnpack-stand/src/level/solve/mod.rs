@@ -19,7 +19,7 @@ use crate::structure::Stop;
 use descend::{Descent, descend};
 use interior::Interior;
 
-/// The margin is found to this share of its cap.
+/// The margin is found to this share of its cap, or a thousandth of `delta` if that is less.
 const MARGIN_ACCURACY: f64 = 1e-6;
 /// A block stays if it moves at less than these shares of the fastest's speed; the later are only
 /// tried if the earlier leave no true fall.
@@ -57,8 +57,8 @@ impl<'a> Solver<'a> {
         Shrunk { stack: self.stack, links: &self.links, delta, steps: delta * self.stack.scale() }
     }
 
-    /// With the patches shrunk by `delta`. Unless it is `thorough`, the boundary is left unknown.
-    fn decide(&self, delta: f64, thorough: bool) -> Proof {
+    /// With the patches shrunk by `delta`.
+    fn decide(&self, delta: f64) -> Proof {
         let shrunk = self.shrunk(delta);
         let stands = |forces: check::Forces| check::holds(shrunk, &forces).map(Proof::Stands);
         let falls = |rises: Vec<Rise>| check::falls(shrunk, &rises).then_some(Proof::Falls(rises));
@@ -87,14 +87,14 @@ impl<'a> Solver<'a> {
             sharpen::sharpen(&core, &interior, self.stop)
                 .or_else(|| simplex::solve(shrunk, self.stop))
         };
-        (thorough && !(self.stop)()).then(exact).flatten().unwrap_or(Proof::Unknown)
+        (!(self.stop)()).then(exact).flatten().unwrap_or(Proof::Unknown)
     }
 
     pub fn verdict(&self, delta: f64) -> (Verdict, Proof) {
-        let strict = self.decide(delta, true);
+        let strict = self.decide(delta);
         match strict {
             Proof::Stands(_) => (Verdict::Stable, strict),
-            _ => match (self.decide(0.0, true), strict) {
+            _ => match (self.decide(0.0), strict) {
                 (proof @ Proof::Falls(_), _) => (Verdict::Unstable, proof),
                 (proof @ Proof::Stands(_), Proof::Falls(_)) => (Verdict::Marginal, proof),
                 _ => (Verdict::Undecided, Proof::Unknown),
@@ -104,8 +104,10 @@ impl<'a> Solver<'a> {
 
     /// The largest shrinking, up to `cap`, that a stack survives, given its verdict at `delta`.
     pub fn margin(&self, cap: f64, (verdict, delta): (Verdict, f64)) -> f64 {
-        let (accuracy, is_stable) = (MARGIN_ACCURACY * cap, verdict == Verdict::Stable);
-        let stands = |delta: f64| matches!(self.decide(delta, false), Proof::Stands(_));
+        let finest =
+            if delta > 0.0 { (delta / 1000.0).max(MARGIN_ACCURACY.powi(2) * cap) } else { cap };
+        let (accuracy, is_stable) = (finest.min(MARGIN_ACCURACY * cap), verdict == Verdict::Stable);
+        let stands = |delta: f64| matches!(self.decide(delta), Proof::Stands(_));
         let (mut low, mut high) = if is_stable { (delta, cap) } else { (0.0, delta.min(cap)) };
         if low >= cap || (high == cap && stands(cap - accuracy)) {
             return cap;
@@ -117,7 +119,10 @@ impl<'a> Solver<'a> {
             *(if stands(middle) { &mut low } else { &mut high }) = middle;
         }
         let steps = libm::pow(10.0, (-libm::log10(accuracy)).floor());
-        (low.midpoint(high) * steps).round() / steps
+        match (low.midpoint(high) * steps).round() / steps {
+            rounded if (rounded >= delta) == is_stable => rounded.min(cap),
+            _ => low,
+        }
     }
 
     /// How a stack that falls really starts to: the motion that is nearest to a free fall, which is
