@@ -21,8 +21,9 @@ const STARTS: usize = 1024;
 const SIZES_DRAWN: u64 = 2048;
 /// The number of candidates is set by counting about so many that stand.
 const COUNTED: f64 = 4096.0;
-/// The candidates' discs may cover the ground so many times. More would add little.
-const MOST_COVER: f64 = 8.0;
+/// Where clusters don't fit, they keep ever smaller shares of their looseness and elongation. With each
+/// goes how many times the candidates' discs may cover the ground.
+const CONCESSIONS: [(f64, f64); 5] = [(1.0, 1.5), (0.7, 1.5), (0.45, 1.5), (0.2, 2.0), (0.0, 8.0)];
 const MAX_CANDIDATES: f64 = 20_000.0;
 /// What is said to be within reach is this share of what was counted, which a new count will find too.
 const SURE: f64 = 0.96;
@@ -72,6 +73,19 @@ pub struct Site {
 impl Field {
     /// With a mean number of clusters on a unit of area. `Err` gives the most that can be had.
     pub fn new(recipe: Recipe, seed: u64, gap: f64, density: f64) -> Result<Self, f64> {
+        let can_tighten = recipe.looseness > 0.0 || recipe.elongation > 1.0;
+        let concessions = CONCESSIONS.into_iter().filter(|&(share, _)| can_tighten || share == 0.0);
+        let mut most = 0.0;
+        for (share, cover) in concessions {
+            match Self::fitted(recipe.tightened(share), seed, gap, density, cover) {
+                Ok(field) => return Ok(field),
+                Err(reached) => most = reached,
+            }
+        }
+        Err(most)
+    }
+
+    fn fitted(recipe: Recipe, seed: u64, gap: f64, density: f64, cover: f64) -> Result<Self, f64> {
         let reaches = (0..SIZES_DRAWN).map(|i| recipe.reach(Dice::new(seed).with(i)));
         let (most_reach, room) = reaches.fold((recipe.rare_reach(), 0.0), |(most, room), reach| {
             (
@@ -87,7 +101,7 @@ impl Field {
         );
         let across = (COUNTED / (plausible * area)).sqrt().ceil();
         let (wanted, most_turns) =
-            (density * area * across * across, (MOST_COVER * area / room).min(MAX_CANDIDATES));
+            (density * area * across * across, (cover * area / room).min(MAX_CANDIDATES));
         // Later candidates don't change what becomes of earlier ones, so one count serves for any fewer.
         let mut turns = 1.5 * plausible * area;
         loop {

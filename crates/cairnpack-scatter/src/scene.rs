@@ -127,7 +127,8 @@ pub struct Scene {
     pub walkway: f64,
     /// How they are placed.
     pub arrangement: Arrangement,
-    /// From 0, where a cluster's objects touch, to 1, where they straggle. Default 0.5.
+    /// From 0, where a cluster's objects touch, to 1, where they straggle. Default 0.5. Like the next,
+    /// it gives way where the clusters would not fit otherwise.
     pub looseness: f64,
     /// A cluster is up to about so many times as long as wide. Default 2.5.
     pub elongation: f64,

@@ -100,7 +100,7 @@ impl Stratum {
     ) -> Result<Self> {
         let (area, is_lone) =
             (scene.patch * scene.patch, recipe.arrangement == Arrangement::Halton);
-        let members = recipe.mixes().map(|mix| mix.counts[1] as u64).sum();
+        let members: u64 = recipe.mixes().map(|mix| mix.counts[1] as u64).sum();
         let density = mean / area * recipe.mixes().map(Mix::mean_count).sum::<f64>();
         let largest = recipe.mixes().map(Mix::largest).fold(0.0, f64::max);
         let seed = Dice::new(scene.seed).with(number as u64).bits();
@@ -113,7 +113,7 @@ impl Stratum {
                     let others = if is_lone {
                         "smaller radii"
                     } else {
-                        "smaller clusters, a narrower walkway, or less looseness and elongation"
+                        "smaller clusters or a narrower walkway"
                     };
                     let cause =
                         format!("`{key}` = {given} can't be reached; a patch has room for {most}");

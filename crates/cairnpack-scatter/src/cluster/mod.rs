@@ -17,6 +17,10 @@ const FREEDOMS: [f64; 5] = [1.0, 0.85, 0.65, 0.35, 0.0];
 /// At a looseness of 1, the order of sizes and the nearness of places are blurred by up to these factors.
 const SIZE_BLUR: f64 = 2.5;
 const PLACE_BLUR: f64 = 2.0;
+/// At a looseness of 1, an object at the very reach would move out by this share of it; but none takes
+/// more than a share of the room that it has, which leaves some for stretching.
+const THINNING: f64 = 1.2;
+const SHARE_OF_SLACK: f64 = 0.5;
 /// The places that an object of a layer tries.
 const DARTS: usize = 10;
 
@@ -98,6 +102,22 @@ impl Builder {
         self.circles.iter().all(|circle| is_within(circle, reach))
     }
 
+    /// Moves the circles apart, the outer ones the most, and then along x as far as the reach allows,
+    /// up to a factor. Neither brings any two nearer.
+    fn stretch(&mut self, looseness: f64, elongation: f64, reach: f64) {
+        let (mut thinning, mut most) = (THINNING * looseness / reach, elongation * elongation);
+        for circle in self.circles.iter().filter(|_| looseness > 0.0) {
+            let square = circle.at.length_squared();
+            thinning =
+                thinning.min(SHARE_OF_SLACK * (reach - circle.radius - square.sqrt()) / square);
+        }
+        for Circle { at, radius } in &mut self.circles {
+            *at *= 1.0 + thinning * at.length_squared().sqrt();
+            most = most.min(((reach - *radius) * (reach - *radius) - at.y * at.y) / (at.x * at.x));
+        }
+        self.circles.iter_mut().for_each(|circle| circle.at.x *= most.max(1.0).sqrt());
+    }
+
     /// Throws each object of a layer beside one that is there, until it finds room.
     fn fill(&mut self, recipe: &Recipe, reach: f64, pad: f64, dice: &mut Dice) {
         let mut first = recipe.main.counts[1];
@@ -160,6 +180,7 @@ impl Builder {
             self.members.retain(|_| circles.next().is_some_and(|circle| is_within(circle, reach)));
             self.circles.retain(|circle| is_within(circle, reach));
         }
+        self.stretch(recipe.looseness, elongation, reach);
         self.fill(recipe, reach, pad, &mut dice);
         let turn = dice.direction();
         self.circles.iter_mut().for_each(|circle| circle.at = turn.rotate(circle.at));

@@ -96,6 +96,12 @@ impl Recipe {
         Self::new(Mix::new(kinds, first, [1; 2]), Vec::new(), Arrangement::Halton, 0.0, 1.0)
     }
 
+    /// With a share of its looseness and elongation.
+    pub fn tightened(&self, share: f64) -> Self {
+        let elongation = 1.0 + share * (self.elongation - 1.0);
+        Self { looseness: share * self.looseness, elongation, ..self.clone() }
+    }
+
     pub fn mixes(&self) -> impl Iterator<Item = &Mix> {
         std::iter::once(&self.main).chain(&self.fillers)
     }
