@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cairnpack_core::{Error, Layout, Placement, Result, Shape, polygon};
 
+use crate::landscape::Landscape;
 use crate::{Overlay, dxf, files, layout_json, picture, svg};
 
 const DISC_SIDES: usize = 64;
@@ -24,6 +25,10 @@ impl Format {
             "json" => Ok(Self::Json),
             "png" => Ok(Self::Png),
             "svg" => Ok(Self::Svg),
+            "csv" | "glb" => Err(Error::new(
+                "only what `scatter` made can be written in this format",
+                "end it in .json, .svg, .dxf or .png",
+            )),
             _ => Err(Error::new(
                 "the extension names no format to write",
                 "end it in .json, .svg, .dxf or .png",
@@ -52,12 +57,16 @@ pub fn check_output(path: impl AsRef<Path>) -> Result<()> {
 /// whole or not at all, and returns their paths.
 ///
 /// Each sheet gets a file to cut from: `cut.svg` if there is one, else `cut-1.svg`, `cut-2.svg`
-/// and so on. The `.svg` of a pile is its picture.
+/// and so on. The `.svg` of a pile is its picture. Scattered objects can also be a table (`.csv`)
+/// or a model with stand-in meshes (`.glb`).
 ///
 /// # Errors
 /// If the layout is malformed, the extension names no format, or a file can't be written.
 pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
     let path = path.as_ref();
+    if Landscape::suits(layout) && Landscape::writes(path) {
+        return Landscape::of(layout)?.write(path).map(|()| vec![path.to_owned()]);
+    }
     layout.validate()?;
     let whole = |bytes| vec![(path.to_owned(), bytes)];
     let encoded = Format::of(path).and_then(|format| match format {
@@ -77,6 +86,11 @@ pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
 /// # Errors
 /// If the layout is malformed, the extension names no picture, or the file can't be written.
 pub fn export_picture(layout: &Layout, path: impl AsRef<Path>) -> Result<()> {
+    if Landscape::suits(layout) {
+        let landscape = Landscape::of(layout)?;
+        let (png, svg) = (picture::aerial::png, picture::aerial::svg);
+        return draw(layout, path.as_ref(), |_| png(&landscape), |_| svg(&landscape));
+    }
     draw(layout, path.as_ref(), picture::png, picture::svg)
 }
 

@@ -7,7 +7,9 @@ mod cuts;
 mod dxf;
 mod export;
 mod files;
+mod greys;
 mod jagua;
+pub mod landscape;
 mod layout_json;
 mod obj;
 mod part_json;
@@ -30,6 +32,7 @@ use cairnpack_core::{Layout, Result};
 pub use export::{
     check_output, existing_sheets, export, export_overlaid, export_picture, sheet_path_like,
 };
+pub use greys::{Greys, read_greys};
 pub use parts::{FilePart, PartsFile, read_parts, read_remnant};
 pub use picture::{Mark, Overlay};
 pub use shapes::{ShapeFile, read_container, read_shape};

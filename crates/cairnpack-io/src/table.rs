@@ -85,11 +85,7 @@ impl Table {
     /// # Errors
     /// If a row's length differs from the header's.
     pub fn encode(&self) -> Result<Vec<u8>> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for row in &self.rows {
-            writer.write_record(row.iter().map(|cell| &cell.0)).map_err(malformed)?;
-        }
-        writer.into_inner().map_err(malformed)
+        encode_rows(self.rows.iter())
     }
 
     /// Writes the CSV file, whole or not at all.
@@ -99,6 +95,15 @@ impl Table {
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         crate::write_file(path, &self.encode()?)
     }
+}
+
+/// CSV of rows that need not all be in memory.
+pub(crate) fn encode_rows(rows: impl Iterator<Item = impl AsRef<[Cell]>>) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row.as_ref().iter().map(|cell| &cell.0)).map_err(malformed)?;
+    }
+    writer.into_inner().map_err(malformed)
 }
 
 fn malformed(error: impl std::fmt::Display) -> Error {

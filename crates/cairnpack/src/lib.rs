@@ -4,6 +4,7 @@
 //! closed. Its pile is a [`Layout`], which [`check`] verifies, [`measure`] describes and
 //! [`export`] saves or draws. [`sweep`] pours every combination of a study's settings.
 //! [`nest()`] lays outlines on the least strip or sheets. [`stand()`] tells whether a stack stays up.
+//! [`scatter`] strews clusters of objects over endless terrain.
 //!
 //! ```
 //! # #[cfg(all(feature = "pour", feature = "io"))] {
@@ -26,6 +27,7 @@
 //! | `io` | reading parts, stacks and layouts, writing layouts and pictures |
 //! | `measure` | densities, profiles, correlations and entropy |
 //! | `nest` | outlines on strips and sheets |
+//! | `scatter` | natural clusters over endless terrain |
 //! | `stand` | whether a stack stays up, and why |
 //! | `sweep` | `pour` and `io`, and studies that vary a pour's settings |
 //! | `cli` (default) | all of these, and the `cairnpack` command |
@@ -40,6 +42,8 @@ mod measure;
 mod nest;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod request;
+#[cfg(feature = "scatter")]
+pub mod scatter;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod source;
 #[cfg(feature = "stand")]

@@ -1,5 +1,6 @@
 //! Pictures of layouts: outlines in 2D, a shaded view in 3D. Nothing here needs a GPU.
 
+pub mod aerial;
 mod overlay;
 mod plan;
 mod poster;
@@ -56,7 +57,7 @@ impl Image {
 }
 
 /// One colour with a share of another.
-fn blended(under: [u8; 3], over: [u8; 3], share: f64) -> [u8; 3] {
+pub fn blended(under: [u8; 3], over: [u8; 3], share: f64) -> [u8; 3] {
     [0, 1, 2].map(|i| (f64::from(under[i]) * (1.0 - share) + f64::from(over[i]) * share) as u8)
 }
 

@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 
 use cairnpack::Result;
+use cairnpack::scatter::export_layout;
+use cairnpack_io::landscape::Landscape;
 
 use crate::Outcome;
 use crate::output::{Output, listed, printable};
+use crate::scatter::{self, GlbFlags};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("target").args(["output", "picture"]).required(true).multiple(true))]
@@ -13,14 +16,27 @@ pub struct Arguments {
     /// A layout, a tower (.json), a list of boxes (.csv) or an assembly (.obj)
     layout: PathBuf,
     #[command(flatten)]
+    glb: GlbFlags,
+    #[command(flatten)]
     output: Output,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let Arguments { layout, output } = arguments;
-    output.prepare(&[layout])?;
-    let layout = output.read_stack(layout)?;
-    let written = output.save(&layout)?;
+    let Arguments { layout: input, glb, output } = arguments;
+    let (layout, options) = (output.read_stack(input)?, glb.options(Some(input), output)?);
+    let written = if Landscape::suits(&layout) {
+        scatter::prepare(output, &layout, Some(input), &options.folder)?;
+        output.save_each(|path| {
+            let notes = export_layout(&layout, path, &options);
+            for note in notes.map_err(|error| error.in_file(input.display()))? {
+                output.note(&format!("note: {note}"));
+            }
+            Ok(())
+        })?
+    } else {
+        output.prepare(&[input])?;
+        output.save(&layout)?
+    };
     let count = layout.placements.len();
     let files: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
     output.print(&serde_json::json!({ "count": count, "files": files }), || {

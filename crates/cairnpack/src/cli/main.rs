@@ -9,6 +9,7 @@ mod nest_summary;
 mod output;
 mod pour;
 mod pour_summary;
+mod scatter;
 mod stand;
 mod stand_summary;
 mod sweep;
@@ -38,13 +39,15 @@ enum Command {
     Sweep(sweep::Arguments),
     /// How little strip or how few sheets do these outlines take?
     Nest(nest::Arguments),
+    /// Strew natural clusters of objects over endless terrain
+    Scatter(scatter::Arguments),
     /// Will this stack stay up, by how much, and what falls?
     Stand(stand::Arguments),
     /// How dense and how ordered are one or more layouts?
     Measure(measure::Arguments),
     /// Verify that no bodies of a layout overlap or stick out
     Check(check::Arguments),
-    /// Write a layout as files to cut from (SVG, DXF), or as a picture
+    /// Write a layout as files to cut from (SVG, DXF), as a picture, or for an engine (GLB, CSV)
     Export(export::Arguments),
 }
 
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Command::Pour(arguments) => pour::run(&arguments),
         Command::Sweep(arguments) => sweep::run(&arguments),
         Command::Nest(arguments) => nest::run(&arguments),
+        Command::Scatter(arguments) => scatter::run(&arguments),
         Command::Stand(arguments) => stand::run(&arguments),
         Command::Measure(arguments) => measure::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),

@@ -28,7 +28,7 @@ pub struct Output {
     pub quiet: bool,
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|e| own.eq_ignore_ascii_case(e)))
 }
 
@@ -61,6 +61,15 @@ impl Output {
 
     /// Refuses, before any long work, files that can't be written or would replace an input.
     pub fn prepare(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
+        self.prepare_checked(inputs, |path| cairnpack::check_output(path))
+    }
+
+    /// The same, with the caller's own check of a file's format and place.
+    pub fn prepare_checked(
+        &self,
+        inputs: &[impl AsRef<Path>],
+        check: fn(&Path) -> Result<()>,
+    ) -> Result<()> {
         let refuse = |path: &Path, cause: &str, remedy: &str| {
             Err(Error::new(cause, remedy).in_file(path.display()))
         };
@@ -75,7 +84,7 @@ impl Output {
         let is_input =
             |path: &Path| path.exists() && inputs.iter().any(|own| is_same(own.as_ref(), path));
         for path in self.files() {
-            cairnpack::check_output(path)?;
+            check(path)?;
             if is_input(path) {
                 return refuse(path, "it is an input, and would be overwritten", ANOTHER_FILE);
             }
@@ -116,6 +125,12 @@ impl Output {
         drawn.transpose()?;
         written.extend(self.picture.clone());
         Ok(written)
+    }
+
+    /// Has every file written, even if one fails, and returns their paths.
+    pub fn save_each(&self, write: impl Fn(&Path) -> Result<()>) -> Result<Vec<PathBuf>> {
+        let results: Vec<_> = self.files().map(|path| write(path).map(|()| path.clone())).collect();
+        results.into_iter().collect()
     }
 
     fn export(&self, layout: &Layout, path: &Path) -> Result<Vec<PathBuf>> {

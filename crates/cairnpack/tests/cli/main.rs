@@ -5,6 +5,7 @@ mod export;
 mod measure;
 mod nest;
 mod results;
+mod scatter;
 mod stand;
 mod sweep;
 

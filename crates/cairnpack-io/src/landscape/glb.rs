@@ -1,0 +1,161 @@
+//! A landscape as glTF, in which y is up and the plan's y is -z.
+
+use cairnpack_core::drawing::Rgb;
+use cairnpack_core::mesh::area_vector;
+use cairnpack_core::{Error, Result, Unit};
+use glam::{DQuat, DVec2, DVec3, Vec3};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::gltf::{Document, Pose, Surface};
+use super::{GROUND, Landscape, Look, Thing};
+
+const BARK: Rgb = [110, 78, 52];
+/// Along the longer side of uneven ground.
+const GROUND_CELLS: f64 = 256.0;
+
+fn y_up(point: DVec3) -> DVec3 {
+    DVec3::new(point.x, point.z, 0.0 - point.y)
+}
+
+fn linear(srgb: Rgb) -> Vec3 {
+    Vec3::from(srgb.map(|byte| match f32::from(byte) / 255.0 {
+        dark @ ..0.04045 => dark / 12.92,
+        light => libm::powf((light + 0.055) / 1.055, 2.4).min(1.0),
+    }))
+}
+
+fn surface(look: &Look) -> Surface {
+    let (faces, colour) = (look.model.faces.iter(), linear(look.colour));
+    let normal = |&face: &[DVec3; 3]| [y_up(area_vector(face).normalize()).as_vec3(); 3];
+    let mut surface = Surface {
+        colour,
+        positions: faces.clone().flatten().map(|&corner| y_up(corner).as_vec3()).collect(),
+        normals: faces.flat_map(normal).collect(),
+        ..Surface::default()
+    };
+    // With a second material, engines would make two objects of a tree. A tint can only darken.
+    if look.model.trunk > 0 {
+        let tint = linear(BARK) / colour.max(Vec3::splat(1e-3));
+        surface.tints = vec![tint / tint.max_element().max(1.0); 3 * look.model.trunk];
+        surface.tints.resize(surface.positions.len(), Vec3::ONE);
+    }
+    surface
+}
+
+impl Landscape<'_> {
+    fn metres(&self) -> f64 {
+        self.units.map_or(1.0, |unit| unit.in_units_of(Unit::Metre))
+    }
+
+    /// From the root, so that 32 bits are enough however far out the region is.
+    fn local(&self, point: DVec3) -> Vec3 {
+        (y_up(point - self.region[0].extend(0.0)) * self.metres()).as_vec3()
+    }
+
+    fn pose(&self, thing: &Thing) -> Pose {
+        let (look, normal) = (&self.looks[thing.kind], y_up(thing.normal));
+        let axis = DVec3::Y.cross(normal);
+        let angle = look.lean * libm::atan2(axis.length(), normal.y);
+        let tilt = DQuat::from_axis_angle(axis.normalize_or(DVec3::X), angle);
+        Pose {
+            translation: self.local(thing.position).into(),
+            rotation: (tilt * DQuat::from_rotation_y(thing.heading)).as_quat().into(),
+            scale: [(thing.radius * look.mesh_scale * self.metres()) as f32; 3],
+        }
+    }
+
+    fn ground_surface(&self) -> Surface {
+        let [low, high] = self.region;
+        let most = if self.relief.is_some() { GROUND_CELLS } else { 1.0 };
+        let cells = ((high - low) / (high - low).max_element() * most).ceil().max(DVec2::ONE);
+        let [columns, rows] = cells.to_array().map(|count| count as u32);
+        let mut surface = Surface { colour: linear(GROUND), ..Surface::default() };
+        for (x, y) in (0..=rows).flat_map(|y| (0..=columns).map(move |x| (x, y))) {
+            let at = low + (high - low) * DVec2::new(x.into(), y.into()) / cells;
+            let (elevation, normal) =
+                self.relief.as_ref().map_or((0.0, DVec3::Z.into()), |relief| relief(at.into()));
+            surface.positions.push(self.local(at.extend(elevation)));
+            surface.normals.push(y_up(normal.into()).as_vec3());
+            if x < columns && y < rows {
+                let [near, far] = [y, y + 1].map(|row| row * (columns + 1) + x);
+                surface.indices.extend([near, near + 1, far + 1, near, far + 1, far]);
+            }
+        }
+        surface
+    }
+}
+
+#[derive(Serialize)]
+struct Identity {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cluster: Option<u64>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Node<'a> {
+    Root {
+        name: &'a str,
+        translation: [f64; 3],
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        children: Vec<usize>,
+    },
+    Object {
+        name: String,
+        mesh: Option<usize>,
+        #[serde(flatten)]
+        pose: Pose,
+        extras: Identity,
+    },
+    Other(&'a Value),
+}
+
+/// A list that is made as it is written, since it may have millions of items.
+struct Streamed<F>(F);
+
+impl<I: Iterator<Item: Serialize>, F: Fn() -> I> Serialize for Streamed<F> {
+    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
+        out.collect_seq(self.0())
+    }
+}
+
+pub fn encode(landscape: &Landscape) -> Result<Vec<u8>> {
+    let Landscape { looks, things, instanced, .. } = landscape;
+    let mut poses = vec![Vec::new(); looks.len()];
+    for thing in things {
+        let pose @ Pose { translation, rotation, scale } = landscape.pose(thing);
+        if !translation.iter().chain(&rotation).chain(&scale).all(|number| number.is_finite()) {
+            return Err(Error::new("an object's numbers exceed 32 bits", "correct the layout"));
+        }
+        poses[thing.kind].push(pose);
+    }
+    let (mut document, mut meshes, mut others) = (Document::default(), Vec::new(), Vec::new());
+    for (look, poses) in looks.iter().zip(poses) {
+        let mesh = (!poses.is_empty()).then(|| document.mesh(&look.name, &surface(look)));
+        let shared = mesh.filter(|_| *instanced);
+        others.extend(shared.map(|mesh| document.instances(&look.name, mesh, &poses)));
+        meshes.push(mesh);
+    }
+    if landscape.ground {
+        let mesh = document.mesh("ground", &landscape.ground_surface());
+        others.push(json!({"name": "ground", "mesh": mesh}));
+    }
+    let singles = if *instanced { &[] } else { things.as_slice() };
+    document.encode(Streamed(|| {
+        let root = Node::Root {
+            name: "scatter",
+            translation: (y_up(landscape.region[0].extend(0.0)) * landscape.metres()).into(),
+            children: (1..=singles.len() + others.len()).collect(),
+        };
+        let objects = singles.iter().zip(0..).map(|(thing, rank)| Node::Object {
+            name: format!("{}_{}", looks[thing.kind].name, thing.id.unwrap_or(rank)),
+            mesh: meshes[thing.kind],
+            pose: landscape.pose(thing),
+            extras: Identity { id: thing.id, cluster: thing.cluster },
+        });
+        [root].into_iter().chain(objects).chain(others.iter().map(Node::Other))
+    }))
+}

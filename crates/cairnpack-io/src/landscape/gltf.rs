@@ -1,0 +1,163 @@
+//! A glTF 2.0 document, and its binary container.
+
+use cairnpack_core::{Error, Result};
+use glam::Vec3;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+const VERTICES: u32 = 34962;
+const INDICES: u32 = 34963;
+
+/// Lists that are empty are left out, as the format demands.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Document {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    meshes: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    materials: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    accessors: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    buffer_views: Vec<Value>,
+    #[serde(skip)]
+    binary: Vec<u8>,
+    #[serde(skip)]
+    is_instanced: bool,
+}
+
+/// Triangles in one colour. Colours are linear.
+#[derive(Default)]
+pub struct Surface {
+    pub colour: Vec3,
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    /// Factors on the colour, if any.
+    pub tints: Vec<Vec3>,
+    /// If there are none, each three positions are a triangle.
+    pub indices: Vec<u32>,
+}
+
+impl Document {
+    fn accessor(
+        &mut self,
+        mut accessor: Value,
+        target: Option<u32>,
+        words: impl Iterator<Item = [u8; 4]>,
+    ) -> usize {
+        let start = self.binary.len();
+        words.for_each(|word| self.binary.extend(word));
+        let length = self.binary.len() - start;
+        let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": length});
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
+        accessor["bufferView"] = self.buffer_views.len().into();
+        self.buffer_views.push(view);
+        self.accessors.push(accessor);
+        self.accessors.len() - 1
+    }
+
+    fn vectors<const N: usize>(
+        &mut self,
+        target: Option<u32>,
+        vectors: impl ExactSizeIterator<Item = [f32; N]>,
+    ) -> usize {
+        let form =
+            json!({"componentType": FLOAT, "type": format!("VEC{N}"), "count": vectors.len()});
+        self.accessor(form, target, vectors.flatten().map(f32::to_le_bytes))
+    }
+
+    /// Adds a mesh with its material, and gives its index.
+    pub fn mesh(&mut self, name: &str, surface: &Surface) -> usize {
+        let Surface { colour, positions, normals, tints, indices } = surface;
+        let mut primitive = json!({"material": self.materials.len()});
+        let first = self.accessors.len();
+        for (key, values) in [("POSITION", positions), ("NORMAL", normals), ("COLOR_0", tints)] {
+            if !values.is_empty() {
+                let values = values.iter().map(Vec3::to_array);
+                primitive["attributes"][key] = self.vectors(Some(VERTICES), values).into();
+            }
+        }
+        let [low, high] = positions
+            .iter()
+            .fold([Vec3::MAX, Vec3::MIN], |[low, high], &p| [low.min(p), high.max(p)]);
+        self.accessors[first]["min"] = json!(low.to_array());
+        self.accessors[first]["max"] = json!(high.to_array());
+        if !indices.is_empty() {
+            let form =
+                json!({"componentType": UNSIGNED_INT, "type": "SCALAR", "count": indices.len()});
+            let words = indices.iter().map(|index| index.to_le_bytes());
+            primitive["indices"] = self.accessor(form, Some(INDICES), words).into();
+        }
+        let matt = json!({"baseColorFactor": colour.extend(1.0).to_array(), "metallicFactor": 0});
+        // Leaves and blades have no inside.
+        self.materials
+            .push(json!({"name": name, "pbrMetallicRoughness": matt, "doubleSided": true}));
+        self.meshes.push(json!({"name": name, "primitives": [primitive]}));
+        self.meshes.len() - 1
+    }
+
+    /// A node that shows a mesh in each of some poses.
+    pub fn instances(&mut self, name: &str, mesh: usize, poses: &[Pose]) -> Value {
+        self.is_instanced = true;
+        let attributes = json!({
+            "TRANSLATION": self.vectors(None, poses.iter().map(|pose| pose.translation)),
+            "ROTATION": self.vectors(None, poses.iter().map(|pose| pose.rotation)),
+            "SCALE": self.vectors(None, poses.iter().map(|pose| pose.scale)),
+        });
+        json!({"name": name, "mesh": mesh, "extensions": {INSTANCING: {"attributes": attributes}}})
+    }
+
+    /// The GLB file, of which the first node is the root.
+    pub fn encode(&self, nodes: impl Serialize) -> Result<Vec<u8>> {
+        #[derive(Serialize)]
+        struct File<'a, N> {
+            #[serde(flatten)]
+            head: Value,
+            nodes: N,
+            #[serde(flatten)]
+            document: &'a Document,
+        }
+        let generator = concat!("cairnpack ", env!("CARGO_PKG_VERSION"));
+        let asset = json!({"version": "2.0", "generator": generator});
+        let mut head = json!({"asset": asset, "scene": 0, "scenes": [{"nodes": [0]}]});
+        if self.is_instanced {
+            head["extensionsUsed"] = json!([INSTANCING]);
+            head["extensionsRequired"] = json!([INSTANCING]);
+        }
+        if !self.binary.is_empty() {
+            head["buffers"] = json!([{"byteLength": self.binary.len()}]);
+        }
+        // The two lengths are filled in last.
+        let mut bytes = b"glTF\x02\0\0\0\0\0\0\0\0\0\0\0JSON".to_vec();
+        let start = bytes.len();
+        serde_json::to_writer(&mut bytes, &File { head, nodes, document: self })
+            .map_err(|error| Error::new(error.to_string(), "report this as a bug"))?;
+        bytes.resize(bytes.len().next_multiple_of(4), b' ');
+        let text = length(bytes.len() - start)?;
+        if !self.binary.is_empty() {
+            bytes.extend(length(self.binary.len())?.iter().chain(b"BIN\0").chain(&self.binary));
+        }
+        let lengths = [length(bytes.len())?, text];
+        bytes[8..16].copy_from_slice(lengths.as_flattened());
+        Ok(bytes)
+    }
+}
+
+/// Where a node or an instance is.
+#[derive(Clone, Copy, Serialize)]
+pub struct Pose {
+    pub translation: [f32; 3],
+    pub rotation: [f32; 4],
+    pub scale: [f32; 3],
+}
+
+fn length(bytes: usize) -> Result<[u8; 4]> {
+    let too_long =
+        |_| Error::new("a GLB holds at most 4 GB", "instance it, or take a smaller region");
+    u32::try_from(bytes).map(u32::to_le_bytes).map_err(too_long)
+}

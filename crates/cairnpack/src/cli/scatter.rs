@@ -1,0 +1,212 @@
+//! `cairnpack scatter`.
+
+use std::path::{Path, PathBuf};
+
+use cairnpack::scatter::{self, ExportOptions, Object, Region, ScatterReport, Scene, World};
+use cairnpack::{Error, Layout, Result, Unit};
+use cairnpack_io::landscape::Landscape;
+use serde::Serialize;
+
+use crate::Outcome;
+use crate::figures::{counted, rounded, row};
+use crate::output::{self, Output, has_extension, listed, printable};
+use crate::watch::Watch;
+
+/// Along each side of the region that is taken if none is given.
+const PATCHES: f64 = 4.0;
+/// The most objects in a file, which is made in memory.
+const MAX_WRITTEN: usize = 10_000_000;
+
+const AFTER_HELP: &str = "\
+Regions have their low edges and not their high ones, so they fit together exactly.
+
+Examples:
+  cairnpack scatter --picture forest.png
+  cairnpack scatter --print-scene > forest.toml
+  cairnpack scatter forest.toml --region=-256,-256,256,256 -o forest.glb";
+
+/// How a GLB is written.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct GlbFlags {
+    /// In a .glb, a node for each kind (EXT_mesh_gpu_instancing) rather than for each object
+    #[arg(long)]
+    instanced: bool,
+    /// In a .glb, a mesh of the ground too
+    #[arg(long)]
+    ground: bool,
+}
+
+impl GlbFlags {
+    /// For files that are named relative to `input`.
+    pub fn options(&self, input: Option<&Path>, output: &Output) -> Result<ExportOptions> {
+        if (self.instanced || self.ground) && !writes_glb(output) {
+            let flag = if self.instanced { "--instanced" } else { "--ground" };
+            return Err(Error::new("it applies only to a GLB", "add -o FILE.glb").at(flag));
+        }
+        let mut options = ExportOptions::default();
+        options.folder = input.and_then(Path::parent).map(Into::into).unwrap_or_default();
+        (options.instanced, options.ground) = (self.instanced, self.ground);
+        Ok(options)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP, mut_arg("output", |own| own.help(
+    "Write a model (.glb), a table (.csv), the layout (.json) or a picture (.png, .svg)"
+)))]
+pub struct Arguments {
+    /// What grows where [default: a built-in forest]
+    #[arg(value_name = "SCENE.toml")]
+    scene: Option<PathBuf>,
+    /// The low and the high corner [default: 4 x 4 patches from the origin]
+    #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true)]
+    region: Option<String>,
+    /// In place of the scene's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Accepted as by the other commands; scattering takes one thread
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Print the built-in scene, to start your own from
+    #[arg(long, exclusive = true)]
+    print_scene: bool,
+    #[command(flatten)]
+    glb: GlbFlags,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize)]
+struct Printed<'a> {
+    #[serde(flatten)]
+    report: &'a ScatterReport,
+    kinds: Vec<&'a str>,
+    region: [f64; 4],
+    seed: u64,
+}
+
+fn writes_glb(output: &Output) -> bool {
+    output.files().any(|path| has_extension(path, &["glb"]))
+}
+
+fn parse_region(text: &str, units: Option<Unit>) -> Result<Region> {
+    let numbers = text.trim_end().trim_end_matches(char::is_alphabetic);
+    let corners: Option<Vec<f64>> = numbers.split(',').map(|n| n.trim().parse().ok()).collect();
+    let Some(&[x0, y0, x1, y1]) = corners.as_deref() else {
+        let remedy = "write X0,Y0,X1,Y1, such as --region=-64,0,64,128";
+        return Err(Error::new(format!("`{text}` is not four numbers"), remedy));
+    };
+    let factor = match (text[numbers.len()..].trim(), units) {
+        ("", _) => 1.0,
+        (unit, Some(own)) => unit.parse::<Unit>()?.in_units_of(own),
+        (_, None) => {
+            return Err(Error::new("the scene has no `units`", "give bare numbers, or set them"));
+        }
+    };
+    Ok(Region::new(x0 * factor, y0 * factor, x1 * factor, y1 * factor))
+}
+
+/// Refuses files that can't be written, or would replace the input, or a map or mesh of its scene.
+pub fn prepare(
+    output: &Output,
+    layout: &Layout,
+    input: Option<&Path>,
+    folder: &Path,
+) -> Result<()> {
+    let record = serde_json::json!(layout.provenance);
+    let scene = &record["options"]["scene"];
+    let maps = ["heightmap", "density"].map(|key| &scene["terrain"][key]["file"]);
+    // No format of a mesh is written, but a link or a misnamed file may lead to one.
+    let layers = scene["layer"].as_array().into_iter().flatten().chain([scene]);
+    let meshes =
+        layers.filter_map(|layer| layer["kind"].as_array()).flatten().map(|own| &own["mesh"]);
+    let named = meshes.chain(maps).filter_map(|name| name.as_str()).map(|name| folder.join(name));
+    let inputs: Vec<PathBuf> = named.chain(input.map(Into::into)).collect();
+    output.prepare_checked(&inputs, Landscape::check_output)
+}
+
+/// Counts the objects, and keeps them if they are wanted.
+fn gather(world: &World, region: Region, output: &Output) -> Result<(ScatterReport, Vec<Object>)> {
+    let (mut objects, keeps) = (Vec::new(), output.files().next().is_some());
+    let report = world.report(region, &Watch::start(output.quiet), |some| {
+        if keeps && objects.len() <= MAX_WRITTEN {
+            objects.extend_from_slice(some);
+        }
+    })?;
+    if objects.len() > MAX_WRITTEN {
+        let cause = format!("it has {} objects, and a file takes at most 10 million", report.count);
+        let remedy = "write it as smaller regions; they fit together exactly";
+        return Err(Error::new(cause, remedy).at("the region"));
+    }
+    Ok((report, objects))
+}
+
+fn summary(arguments: &Arguments, scene: &Scene, printed: &Printed) -> String {
+    let Printed { report, kinds, region: [x0, y0, x1, y1], seed } = printed;
+    let name = arguments.scene.as_ref().map(|path| printable(&path.to_string_lossy()));
+    let unit = scene.units.map(|unit| format!(" {unit}")).unwrap_or_default();
+    let kinds =
+        kinds.iter().zip(&report.counts).map(|(name, n)| format!("{n} {}", printable(name)));
+    let objects = match report.clusters {
+        0 => report.count.to_string(),
+        clusters => format!("{}, with {}", report.count, counted(clusters, "cluster")),
+    };
+    let mut text = [
+        row("scene", format!("{}, seed {seed}", name.as_deref().unwrap_or("the built-in forest"))),
+        row("region", format!("{x0}, {y0} to {x1}, {y1}{unit}")),
+        row("objects", objects),
+        row("kinds", kinds.collect::<Vec<_>>().join(", ")),
+        row("coverage", format!("{}% of the ground", rounded(100.0 * report.coverage, 3))),
+    ]
+    .concat();
+    if report.interrupted {
+        text += &row("interrupted", "part of the region is missing");
+    }
+    let files: Vec<PathBuf> = arguments.output.files().cloned().collect();
+    if !files.is_empty() {
+        text += &row("wrote", printable(&listed(&files)));
+    } else if !arguments.output.quiet {
+        text += "\nTo see it, add --picture forest.png, or -o forest.glb for a 3D viewer.\n";
+        if name.is_none() {
+            text += "To make it your own: cairnpack scatter --print-scene > forest.toml\n";
+        }
+    }
+    text
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    if arguments.print_scene {
+        return output::print(false, &(), || Scene::FOREST.into()).map(|()| Outcome::Yes);
+    }
+    let (path, output) = (arguments.scene.as_deref(), &arguments.output);
+    let in_scene = |error: Error| match path {
+        Some(path) => error.in_file(path.display()),
+        None => error,
+    };
+    let mut scene = path.map_or_else(|| Ok(Scene::forest()), scatter::read_scene)?;
+    scene.seed = arguments.seed.unwrap_or(scene.seed);
+    let region = match &arguments.region {
+        Some(text) => parse_region(text, scene.units).map_err(|error| error.at("--region"))?,
+        None => Region::new(0.0, 0.0, PATCHES * scene.patch, PATCHES * scene.patch),
+    };
+    let world = World::new(&scene).map_err(in_scene)?;
+    world.estimate(region)?;
+    let (options, empty) = (arguments.glb.options(path, output)?, world.layout(region, &[]));
+    prepare(output, &empty, path, &options.folder)?;
+    // Before the work, so that none is done in vain.
+    for look in &mut Landscape::of(&empty)?.looks {
+        let checked = if writes_glb(output) { look.load(&options.folder) } else { look.check() };
+        checked.map_err(in_scene)?;
+    }
+    let (report, objects) = gather(&world, region, output)?;
+    output.save_each(|path| scatter::export_region(&world, region, &objects, path, &options))?;
+    let printed = Printed {
+        report: &report,
+        kinds: scene.all_kinds().map(|kind| kind.name.as_str()).collect(),
+        region: [region.low[0], region.low[1], region.high[0], region.high[1]],
+        seed: scene.seed,
+    };
+    output.print(&printed, || summary(arguments, &scene, &printed))?;
+    Ok(if report.interrupted { Outcome::Interrupted } else { Outcome::Yes })
+}

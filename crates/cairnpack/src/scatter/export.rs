@@ -1,0 +1,118 @@
+//! Scattered objects as files for engines, spreadsheets and eyes.
+
+use std::path::{Path, PathBuf};
+
+use cairnpack_io::landscape::{Landscape, Thing};
+use glam::DVec2;
+
+use super::read::load_map;
+use super::{Object, Region, Scene, World};
+use crate::{Error, Layout, Result};
+
+/// How scattered objects are written.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// What the scene's file names are relative to. By default, the working folder.
+    pub folder: PathBuf,
+    /// Whether a GLB uses `EXT_mesh_gpu_instancing`, rather than a node for each object.
+    pub instanced: bool,
+    /// Whether a GLB has a mesh of the ground.
+    pub ground: bool,
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+fn thing(object: &Object) -> Thing {
+    let &Object { id, cluster, kind, position, radius, heading, elevation, normal, .. } = object;
+    let position = DVec2::from(position).extend(elevation);
+    Thing { id: Some(id), cluster, kind, position, radius, heading, normal: normal.into() }
+}
+
+fn write<'a>(
+    mut landscape: Landscape<'a>,
+    world: Option<&'a World>,
+    path: &Path,
+    options: &ExportOptions,
+) -> Result<()> {
+    if let Some(world) = world.filter(|world| world.scene().terrain.heightmap.is_some()) {
+        landscape.relief = Some(Box::new(|point| world.ground(point)));
+    }
+    (landscape.instanced, landscape.ground) = (options.instanced, options.ground);
+    landscape.write(path)
+}
+
+/// Writes the objects of a region, whole or not at all: for an engine (`.glb`), as a table (`.csv`),
+/// as a picture (`.png`, `.svg`), or as a layout in any other format of [`export`](crate::export).
+///
+/// # Errors
+/// If an object is of no kind of this world, the extension names no format, a mesh that a GLB needs
+/// can't be read, or the file can't be written.
+pub fn export_region(
+    world: &World,
+    region: Region,
+    objects: &[Object],
+    path: impl AsRef<Path>,
+    options: &ExportOptions,
+) -> Result<()> {
+    let path = path.as_ref();
+    if !Landscape::writes(path) {
+        Landscape::check_output(path)?;
+        return crate::export(&world.layout(region, objects), path).map(drop);
+    }
+    let mut landscape = Landscape::of(&world.layout(region, &[]))?;
+    if objects.iter().any(|object| object.kind >= landscape.looks.len()) {
+        return Err(Error::new("an object is of no kind of the scene", "give the world's own"));
+    }
+    if has_extension(path, "glb") {
+        landscape.looks.iter_mut().try_for_each(|look| look.load(&options.folder))?;
+    }
+    landscape.things = objects.iter().map(thing).collect();
+    write(landscape, Some(world), path, options)
+}
+
+/// A world with the heightmap that a layout records, if it records one.
+fn recorded_ground(layout: &Layout, folder: &Path) -> Result<Option<World>> {
+    let record = serde_json::json!(layout.provenance);
+    let recorded =
+        serde_json::from_value(record["options"]["scene"]["terrain"]["heightmap"].clone());
+    let malformed =
+        |error: serde_json::Error| Error::new(error.to_string(), "scatter the scene again");
+    let Some(mut map) = recorded.map_err(malformed)? else { return Ok(None) };
+    load_map(&mut map, folder)?;
+    // Only its ground is asked for, so any kinds will do.
+    let mut scene = Scene::forest();
+    scene.terrain.heightmap = Some(map);
+    World::new(&scene).map(Some)
+}
+
+/// Writes a layout of scattered objects as [`export_region`] would have, with the meshes and the
+/// heightmap that it names. It does without those that can't be read, and returns a note on each.
+///
+/// # Errors
+/// If the layout is malformed, the extension names no format, or the file can't be written.
+pub fn export_layout(
+    layout: &Layout,
+    path: impl AsRef<Path>,
+    options: &ExportOptions,
+) -> Result<Vec<String>> {
+    let (path, mut notes) = (path.as_ref(), Vec::new());
+    if !(Landscape::suits(layout) && Landscape::writes(path)) {
+        return crate::export(layout, path).map(|_| notes);
+    }
+    let (mut landscape, is_glb) = (Landscape::of(layout)?, has_extension(path, "glb"));
+    if is_glb {
+        let failures =
+            landscape.looks.iter_mut().filter_map(|look| look.load(&options.folder).err());
+        notes.extend(failures.map(|error| format!("a stand-in is used: {error}")));
+    }
+    let shows_ground = if is_glb { options.ground } else { !has_extension(path, "csv") };
+    let ground = if shows_ground { recorded_ground(layout, &options.folder) } else { Ok(None) };
+    let world = ground.unwrap_or_else(|error| {
+        notes.push(format!("the ground is shown flat: {error}"));
+        None
+    });
+    write(landscape, world.as_ref(), path, options).map(|()| notes)
+}

@@ -1,0 +1,27 @@
+//! Natural clusters of objects over endless terrain.
+//!
+//! A [`Scene`] describes what grows where, and its [`World`] gives the objects of any region, the
+//! same in any order of asking. With the `io` feature, scenes are read and regions are written.
+//!
+//! ```
+//! use cairnpack::scatter::{Region, Scene, World};
+//!
+//! let world = World::new(&Scene::forest())?;
+//! let region = Region::new(-64.0, -64.0, 64.0, 64.0);
+//! assert!(world.objects(region)?.iter().all(|object| region.contains(object.position)));
+//! # Ok::<(), cairnpack::Error>(())
+//! ```
+
+#[cfg(feature = "io")]
+mod export;
+#[cfg(feature = "io")]
+mod read;
+
+pub use cairnpack_scatter::{
+    Arrangement, Beyond, Clearing, Kind, Layer, Map, Object, Raster, Region, ScatterReport, Scene,
+    Terrain, World, pack_circles,
+};
+#[cfg(feature = "io")]
+pub use export::{ExportOptions, export_layout, export_region};
+#[cfg(feature = "io")]
+pub use read::read_scene;

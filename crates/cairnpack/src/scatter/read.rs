@@ -1,0 +1,27 @@
+//! A scene from its files.
+
+use std::path::Path;
+
+use super::{Map, Raster, Scene};
+use crate::Result;
+
+pub fn load_map(map: &mut Map, folder: &Path) -> Result<()> {
+    let path = folder.join(&map.file);
+    let greys = cairnpack_io::read_greys(&path)?;
+    let raster = Raster::new(greys.width, greys.height, &greys.samples);
+    map.raster = Some(raster.map_err(|error| error.in_file(path.display()))?);
+    Ok(())
+}
+
+/// Reads a scene's TOML file and its maps, which are PNG files named relative to it.
+///
+/// # Errors
+/// If a file can't be read, the scene makes no sense, or a map is no PNG or is too large.
+pub fn read_scene(path: impl AsRef<Path>) -> Result<Scene> {
+    let path = path.as_ref();
+    let text = cairnpack_io::read_text(path)?;
+    let mut scene = Scene::parse(&text).map_err(|error| error.in_file(path.display()))?;
+    let folder = path.parent().unwrap_or(Path::new(""));
+    scene.maps_mut().try_for_each(|map| load_map(map, folder))?;
+    Ok(scene)
+}
