@@ -83,6 +83,19 @@ pub fn contains(rings: &[Ring], point: DVec2) -> bool {
     rings.iter().flat_map(|ring| edges(ring)).filter(passes_right).count() % 2 == 1
 }
 
+/// Anticlockwise triangles that cover an outline less its holes, as indices of all rings' corners in a row.
+pub fn triangles(rings: &[Ring]) -> Vec<[u32; 3]> {
+    let corners = rings.concat();
+    let ends =
+        rings.iter().scan(0, |end, ring| Some(std::mem::replace(end, *end + ring.len() as u32)));
+    let (hole_starts, mut indices) = (ends.skip(1).collect::<Vec<u32>>(), Vec::new());
+    earcut::Earcut::new().earcut(corners.iter().map(DVec2::to_array), &hole_starts, &mut indices);
+    let at = |i: u32| corners[i as usize];
+    let anticlockwise =
+        |&[a, b, c]: &[u32; 3]| if turn(at(a), at(b), at(c)) < 0.0 { [a, c, b] } else { [a, b, c] };
+    indices.as_chunks().0.iter().map(anticlockwise).collect()
+}
+
 /// Whether no corner of an anticlockwise ring turns to the right.
 pub fn is_convex(ring: &[DVec2]) -> bool {
     let n = ring.len();

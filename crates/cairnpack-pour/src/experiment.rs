@@ -15,7 +15,7 @@ pub type Progress<'a> = dyn FnMut(f64) -> ControlFlow<()> + 'a;
 /// inside, so that an exact fit isn't lost to rounding.
 const LID_SLACK: f64 = 0.02;
 /// The same for exact deposition, in gauges.
-const EXACT_LID_SLACK: f64 = 1e-8;
+pub const EXACT_LID_SLACK: f64 = 1e-8;
 
 /// Makes the experiment once, unless `progress` stops it.
 pub fn run(

@@ -8,7 +8,7 @@ use super::body::Body;
 use super::depth::Interest;
 use super::patch::{self, NUDGE, Patch};
 use crate::metrics::Bounds;
-use crate::polygon::{self, Edge, Ring, turn};
+use crate::polygon::{self, Edge, Ring, distance_to_edge, turn};
 use crate::union_find::UnionFind;
 
 /// Above this product of their corner counts, two convex polygons take the general way.
@@ -16,11 +16,6 @@ const MAX_AXIS_TESTS: usize = 10_000;
 const INSET_SAMPLES: usize = 64;
 const CLIMBS: usize = 4;
 const CLIMBING_ROUNDS: u32 = 30;
-
-fn distance_to_edge(point: DVec2, (a, b): Edge) -> f64 {
-    let along = ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
-    point.distance(a.lerp(b, along))
-}
 
 fn distance_to_boundary(rings: &[Ring], point: DVec2) -> f64 {
     let edges = rings.iter().flat_map(|ring| polygon::edges(ring));

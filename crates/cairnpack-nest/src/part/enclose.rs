@@ -1,6 +1,6 @@
 //! Fewer corners for a finely drawn outline, by adding slivers and never by cutting any off.
 
-use cairnpack_core::polygon::{self, Ring, turn};
+use cairnpack_core::polygon::{self, Ring, distance_to_edge, turn};
 use glam::DVec2;
 
 /// An outline with no more corners than this is kept as it is.
@@ -56,7 +56,7 @@ fn thin(rings: &mut [Vec<Corner>], ring: usize, tolerance: f64) {
             !near.any(|v| turn(p, q, v) >= 0.0 && turn(q, r, v) >= 0.0 && turn(r, p, v) >= 0.0)
         };
         if turn(a.at, b.at, c.at) <= 0.0 {
-            let error = a.error.max(b.error) + distance(b.at, a.at, c.at);
+            let error = a.error.max(b.error) + distance_to_edge(b.at, (a.at, c.at));
             if error <= tolerance && is_empty([a.at, c.at, b.at]) {
                 rings[ring][i].error = error;
                 rings[ring].remove((i + 1) % n);
@@ -64,7 +64,7 @@ fn thin(rings: &mut [Vec<Corner>], ring: usize, tolerance: f64) {
         } else if turn(b.at, c.at, d.at) > 0.0 && (b.at - a.at).perp_dot(d.at - c.at) > 0.0 {
             let (along, onwards) = (b.at - a.at, d.at - c.at);
             let tip = b.at + along * (c.at - b.at).perp_dot(onwards) / along.perp_dot(onwards);
-            let error = b.error + distance(tip, b.at, c.at);
+            let error = b.error + distance_to_edge(tip, (b.at, c.at));
             if error <= tolerance && is_empty([b.at, tip, c.at]) {
                 rings[ring][i].error = a.error.max(error);
                 rings[ring][(i + 2) % n] = Corner { at: tip, error: c.error.max(error) };
@@ -73,11 +73,6 @@ fn thin(rings: &mut [Vec<Corner>], ring: usize, tolerance: f64) {
         }
         i += 1;
     }
-}
-
-fn distance(point: DVec2, from: DVec2, to: DVec2) -> f64 {
-    let along = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
-    point.distance(from.lerp(to, along))
 }
 
 #[cfg(test)]

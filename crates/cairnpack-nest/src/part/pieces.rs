@@ -19,15 +19,9 @@ pub fn convex_pieces(rings: &[Ring], care: f64) -> Vec<Ring> {
         return rings.to_vec();
     }
     let corners = rings.concat();
-    let ends =
-        rings.iter().scan(0, |end, ring| Some(std::mem::replace(end, *end + ring.len() as u32)));
-    let (hole_starts, mut indices) = (ends.skip(1).collect::<Vec<u32>>(), Vec::new());
-    earcut::Earcut::new().earcut(corners.iter().map(DVec2::to_array), &hole_starts, &mut indices);
     let bend =
         |[a, b, c]: [u32; 3]| turn(corners[a as usize], corners[b as usize], corners[c as usize]);
-    let anticlockwise =
-        |&[a, b, c]: &[u32; 3]| if bend([a, b, c]) < 0.0 { [a, c, b] } else { [a, b, c] };
-    let triangles = indices.as_chunks().0.iter().map(anticlockwise).filter(|&t| bend(t) > 0.0);
+    let triangles = polygon::triangles(rings).into_iter().filter(|&t| bend(t) > 0.0);
     // The third corner of the triangle on the left of each edge.
     let mut apexes = BTreeMap::new();
     triangles.for_each(|triangle| add(&mut apexes, triangle));

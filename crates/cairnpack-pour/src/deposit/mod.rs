@@ -14,6 +14,7 @@ use cairnpack_core::Geometry;
 use cairnpack_core::random::Random;
 
 use crate::Stop;
+use crate::experiment::EXACT_LID_SLACK;
 use crate::experiment::Progress;
 use crate::filling::{self, Filling};
 use crate::setup::{Pose, Setup};
@@ -23,8 +24,6 @@ use crate::supply::{Item, Supply};
 const ENTRY_TRIES: usize = 4;
 /// How often an entering body is pushed out of the walls before its way in is given up.
 const PUSHES: usize = 6;
-/// A body that is above the rim by less than this many gauges is inside: an exact fit, rounded.
-const LID_SLACK: f64 = 1e-8;
 /// Bodies this many lengths below the surface no longer help to find it.
 const SURFACE_DEPTH: f64 = 3.0;
 const BODIES_PER_REPORT: usize = 16;
@@ -76,7 +75,7 @@ fn fill(
             progress((kept.len() as f64 / expected).min(0.99))?;
         }
         let (item, band) = (supply.next(), filling.band(surface.height));
-        let rim = setup.vessel.height + LID_SLACK * setup.scaled(item).gauge();
+        let rim = setup.vessel.height + EXACT_LID_SLACK * setup.scaled(item).gauge();
         let inside = (0..ENTRY_TRIES)
             .find_map(|_| heap.settle(item, band, &mut random))
             .filter(|resting| options.count.is_some() || resting.top <= rim);

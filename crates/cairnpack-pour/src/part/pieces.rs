@@ -143,20 +143,8 @@ fn of_region(rings: &[Ring], map: &DAffine3, accuracy: Accuracy) -> Option<Piece
         vec![prism(&outline)?]
     } else {
         let corners = rings.concat();
-        let ends = rings
-            .iter()
-            .scan(0, |end, ring| Some(std::mem::replace(end, *end + ring.len() as u32)));
-        let (hole_starts, mut indices) = (ends.skip(1).collect::<Vec<u32>>(), Vec::new());
-        earcut::Earcut::new().earcut(
-            corners.iter().map(DVec2::to_array),
-            &hole_starts,
-            &mut indices,
-        );
         let at = |ring: &[u32]| ring.iter().map(|&i| corners[i as usize]).collect::<Ring>();
-        let anticlockwise = |&[a, b, c]: &[u32; 3]| {
-            if polygon::signed_area(&at(&[a, b, c])) < 0.0 { [a, c, b] } else { [a, b, c] }
-        };
-        let triangles: Vec<[u32; 3]> = indices.as_chunks().0.iter().map(anticlockwise).collect();
+        let triangles = polygon::triangles(rings);
         let rounded: Vec<_> = corners.iter().map(|p| (*p - corners[0]).as_vec2()).collect();
         hertel_mehlhorn_idx(&rounded, &triangles)
             .iter()
