@@ -111,7 +111,7 @@ impl Stratum {
                     let step = libm::pow(10.0, libm::log10(most).floor() - 1.0);
                     let most = ((most / step).floor() * step) as f32;
                     let others = if is_lone {
-                        "smaller radii"
+                        "smaller radii; kinds of very different sizes need layers of their own"
                     } else {
                         "smaller clusters or a narrower walkway"
                     };
@@ -272,12 +272,18 @@ impl World {
     /// # Errors
     /// As for [`estimate`](Self::estimate).
     pub fn objects(&self, region: Region) -> Result<Vec<Object>> {
-        let mut all = Vec::new();
+        let (mut all, mut is_whole) = (Vec::new(), true);
         self.stream(region, |some, _| {
+            is_whole = all.try_reserve(some.len()).is_ok();
+            if !is_whole {
+                return ControlFlow::Break(());
+            }
             all.extend_from_slice(some);
             ControlFlow::Continue(())
         })?;
-        Ok(all)
+        let full =
+            || Error::new("there is no memory for so many objects", "ask for smaller regions");
+        is_whole.then_some(all).ok_or_else(full)
     }
 
     /// The same objects in the same order, some thousands at a time, with the share that is done, until
@@ -315,13 +321,16 @@ impl World {
     /// Replaces the objects by those of a region.
     fn fill(&self, region: &Region, objects: &mut Vec<Object>) {
         objects.clear();
-        let (mut builder, largest) =
-            (Builder::default(), self.strata.iter().map(|own| own.largest).fold(0.0, f64::max));
+        // Whatever a later object may meet has to be known, and whatever that may meet.
+        let (mut builder, mut pads) = (Builder::default(), vec![0.0; self.strata.len()]);
+        for (i, own) in self.strata.iter().enumerate().rev() {
+            let later = self.strata.iter().zip(&pads).skip(i + 1);
+            pads[i] = later
+                .map(|(other, pad)| pad + 1.01 * (own.largest + other.largest))
+                .fold(0.0, f64::max);
+        }
         for (i, stratum) in self.strata.iter().enumerate() {
-            // Whatever a later object may meet has to be known, and whatever that may meet.
-            let own = region.padded(
-                self.strata[i + 1..].iter().map(|later| 1.01 * (later.largest + largest)).sum(),
-            );
+            let own = region.padded(pads[i]);
             let occupied = (i > 0).then(|| Occupied::new(objects, &own, stratum.largest));
             stratum.field.sites(&own, |site| {
                 self.plant(stratum, &site, &own, &mut builder, |object| {

@@ -255,6 +255,8 @@ fn tight_circles_fill_seven_tenths_with_the_largest_in_the_middle() {
     }
     assert!(sum / 200.0 >= 0.70, "{}", sum / 200.0);
 
+    assert!(pack_circles(&[1e9, 1e-3, 1e-3, 1e-9]).is_ok() && pack_circles(&[0.0]).is_err());
+
     let text = "patch = 400\nobjects = 30\nlooseness = 0\nelongation = 1\n[[kind]]\nname = \"a\"\nradius = [1, 5]";
     let all = clusters(&objects(&Scene::parse(text).unwrap(), square(0.0, 2400.0)));
     let whole = all.values().filter(|members| members.len() == 30);

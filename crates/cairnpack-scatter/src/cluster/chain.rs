@@ -36,8 +36,10 @@ pub fn pushed_clear(circles: &[Circle], mut new: Circle) -> Circle {
     while let Some(other) = circles.iter().find(|other| other.overlaps(&new)) {
         let (apart, least) = (other.at - new.at, (other.radius + new.radius) * APART);
         let aside = way.perp_dot(apart);
-        new.at += way
-            * (way.dot(apart) + (least * least - aside * aside).max(0.0).sqrt()).max(least * 1e-6);
+        // A step must not be lost in the rounding of the place.
+        let shortest = (least * 1e-6).max(4.0 * f64::EPSILON * new.at.abs().max_element());
+        new.at +=
+            way * (way.dot(apart) + (least * least - aside * aside).max(0.0).sqrt()).max(shortest);
     }
     new
 }
