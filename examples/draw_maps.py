@@ -32,7 +32,7 @@ def grey_png(value: Callable[[float, float], float], side: int, bits: int) -> by
 
     def sample(column: int, row: int) -> bytes:
         share = min(max(value(column / (side - 1), 1 - row / (side - 1)), 0), 1)
-        return round(share * (2**bits - 1)).to_bytes(bits // 8, "big")
+        return round(share * ((1 << bits) - 1)).to_bytes(bits // 8, "big")
 
     def chunk(kind: bytes, data: bytes) -> bytes:
         check = zlib.crc32(kind + data)

@@ -17,7 +17,12 @@ fn layout(name: &str, kind: Value, low: f64) -> Layout {
     (body.scale, body.id, body.group) = (2.0, Some((1 << 53) - 1), Some(5));
     (body.elevation, body.normal) = (Some(3.0), Some([FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2]));
     layout.placements.push(body);
-    let scene = json!({"kind": [kind], "clear": [{"path": [[low + 8.0, low + 2.0]], "width": 2}]});
+    let clear = json!([
+        {"path": [[low + 8.0, low + 2.0]], "width": 2},
+        {"path": [[-1e15, low + 4.0], [1e15, low + 4.0]], "width": 0.5},
+        {"polygon": [[low + 6.0, low + 8.0], [1e14, low + 8.0], [low + 6.0, 1e14]]},
+    ]);
+    let scene = json!({"kind": [kind], "clear": clear});
     let options = json!({"region": [low, low, low + 10.0, low + 10.0], "scene": scene});
     layout.provenance = Some(Provenance::new("scatter", 1, options));
     layout
@@ -120,6 +125,7 @@ fn a_picture_has_north_up_and_shows_clearings() {
     assert_eq!(at(2, 7), [0xc0, 0x10, 0x20]);
     assert_eq!(at(2, 2), at(8, 7));
     assert_ne!(at(8, 2), at(8, 7));
+    assert_eq!([at(1, 4), at(8, 9), at(5, 9)], [at(8, 2), at(8, 2), at(8, 7)]);
 }
 
 fn greys(size: [u32; 2], form: (ColorType, BitDepth), data: &[u8]) -> Result<Vec<u16>, String> {

@@ -1,12 +1,11 @@
 //! A landscape from above: its shaded ground, its clearings, and a disc for each personal space.
 
-use cairnpack_core::Result;
 use cairnpack_core::drawing::Rgb;
+use cairnpack_core::{Result, polygon};
 use glam::{DVec2, DVec3};
-use tiny_skia::{FillRule, LineCap, LineJoin, Mask, Stroke, Transform};
 
 use super::poster::Poster;
-use super::{Image, PICTURE_SIDE, blended, cannot_draw, plan};
+use super::{Image, PICTURE_SIDE, blended, cannot_draw};
 use crate::landscape::{Clearing, GROUND, Landscape};
 use crate::svg::markup::{escape, hex};
 
@@ -77,37 +76,52 @@ impl<'a> View<'a> {
         (point - self.corner) * DVec2::new(self.zoom, -self.zoom)
     }
 
-    fn mark(&self, clearing: &Clearing, mask: &mut Mask) -> Option<()> {
-        let (is_area, same) = (clearing.path.is_empty(), Transform::identity());
+    /// Raises each pixel's share of clear ground. A road may run a billion pixels beyond the picture,
+    /// which is too far for tiny-skia.
+    fn mark(&self, clearing: &Clearing, clear: &mut [f64]) {
+        let (is_area, width) = (clearing.path.is_empty(), self.size.x as usize);
         let points = if is_area { &clearing.polygon } else { &clearing.path };
-        // With its first point twice, a lone point is a line, which has round ends.
-        let line = points.first().into_iter().chain(points).map(|&p| self.pixel(p.into()));
-        let path = plan::traced([line.collect()].into_iter(), 1.0, is_area)?;
-        if is_area {
-            mask.fill_path(&path, FillRule::EvenOdd, true, same);
+        let points: Vec<DVec2> = points.iter().map(|&point| self.pixel(point.into())).collect();
+        let count = if is_area { points.len() } else { points.len().saturating_sub(1).max(1) };
+        let reach = clearing.width * self.zoom / 2.0 + 0.5;
+        for (row, y) in clear.chunks_mut(width).zip(0..) {
+            let (y, mut crossings) = (f64::from(y) + 0.5, Vec::new());
+            for (a, b) in polygon::edges(&points).take(count) {
+                let (low, high) = (a.min(b) - reach, a.max(b) + reach);
+                if !(low.y..high.y).contains(&y) {
+                    continue;
+                }
+                if is_area && (a.y > y) != (b.y > y) {
+                    crossings.push(a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x));
+                }
+                let (along, length) = (b - a).normalize_and_length();
+                let end = high.x.ceil() as usize;
+                for (x, share) in row.iter_mut().enumerate().take(end).skip(low.x as usize) {
+                    let offset = DVec2::new(x as f64 + 0.5, y) - a;
+                    let beyond = (-offset.dot(along)).max(offset.dot(along) - length).max(0.0);
+                    let distance = DVec2::new(beyond, offset.perp_dot(along)).length();
+                    *share = share.max(reach - distance).min(1.0);
+                }
+            }
+            crossings.sort_by(f64::total_cmp);
+            for pair in crossings.as_chunks::<2>().0 {
+                let [from, to] = pair.map(|x| (x + 0.5) as usize);
+                row.iter_mut().take(to).skip(from).for_each(|share| *share = 1.0);
+            }
         }
-        let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
-        let width = (clearing.width * self.zoom) as f32;
-        let band = path.stroke(&Stroke { width, line_cap, line_join, ..Stroke::default() }, 1.0)?;
-        mask.fill_path(&band, FillRule::Winding, true, same);
-        Some(())
     }
 
-    fn ground(&self) -> Result<Image> {
+    fn ground(&self) -> Image {
         let (width, height) = (self.size.x as usize, self.size.y as usize);
-        let mut clear = Mask::new(width as u32, height as u32)
-            .ok_or_else(|| cannot_draw("it has no extent"))?;
-        for clearing in &self.landscape.clearings {
-            // One that has no extent at this scale is left out.
-            let _ = self.mark(clearing, &mut clear);
-        }
-        let pixels = clear.data().iter().enumerate().map(|(i, &clear)| {
+        let mut clear = vec![0.0; width * height];
+        self.landscape.clearings.iter().for_each(|clearing| self.mark(clearing, &mut clear));
+        let pixels = clear.iter().enumerate().map(|(i, &clear)| {
             let offset = DVec2::new((i % width) as f64 + 0.5, -((i / width) as f64) - 0.5);
             let (at, relief) = (self.corner + offset / self.zoom, self.landscape.relief.as_ref());
             let open = relief.map_or(GROUND, |relief| shaded(relief(at.into()).1.into()));
-            blended(open, CLEARING, 0.6 * f64::from(clear) / 255.0)
+            blended(open, CLEARING, 0.6 * clear)
         });
-        Ok(Image { width, height, pixels: pixels.collect() })
+        Image { width, height, pixels: pixels.collect() }
     }
 
     /// The centre, the radius and the kind of each.
@@ -132,7 +146,7 @@ impl<'a> View<'a> {
 
 pub fn png(landscape: &Landscape) -> Result<Vec<u8>> {
     let view = View::new(landscape);
-    let mut image = view.ground()?;
+    let mut image = view.ground();
     for (centre, radius, kind) in view.discs() {
         draw_disc(&mut image, centre, radius, landscape.looks[kind].colour);
     }
@@ -145,7 +159,7 @@ pub fn png(landscape: &Landscape) -> Result<Vec<u8>> {
 pub fn svg(landscape: &Landscape) -> Result<Vec<u8>> {
     let view = View::new(landscape);
     let mut markup = format!("<svg width=\"{}\" height=\"{}\">\n", view.size.x, view.size.y);
-    markup += &view.ground()?.markup()?;
+    markup += &view.ground().markup()?;
     for (DVec2 { x, y }, radius, kind) in view.discs() {
         let look = &landscape.looks[kind];
         let (edge, width) = rim(look.colour, radius);
