@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from statistics import mean
 from typing import Any
 
+from cutting import cutting
 from figures import Figure, near, pour
 from order import random_points, square_lattice
 from packings import deposited, platonic, spheres, tubes
@@ -81,7 +82,7 @@ GROUPS: dict[str, Callable[[], Iterator[Figure]]] = {
     group.__name__: group
     for group in (
         *(squares, cubes, deposited, spheres, tubes, platonic),
-        *(random_points, square_lattice, safe_count, scale, shortcuts),
+        *(random_points, square_lattice, safe_count, scale, shortcuts, cutting),
     )
 }
 
