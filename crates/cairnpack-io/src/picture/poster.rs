@@ -101,7 +101,7 @@ impl<'a> Poster<'a> {
     pub fn image(&self, picture: &Image) -> Option<Image> {
         let mut pixmap = Pixmap::new(self.size.x as u32, self.size.y as u32)?;
         pixmap.fill(tiny_skia::Color::WHITE);
-        let (width, corner) = (self.size.x as usize, self.corner.as_uvec2());
+        let (width, corner) = (self.size.x as usize, self.corner);
         let rows = pixmap.data_mut().as_chunks_mut().0.chunks_mut(width).skip(corner.y as usize);
         for (row, own) in rows.zip(picture.pixels.chunks(picture.width.max(1))) {
             for (pixel, &[r, g, b]) in row[corner.x as usize..].iter_mut().zip(own) {
