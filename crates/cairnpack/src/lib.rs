@@ -32,6 +32,10 @@
 //! | `sweep` | `pour` and `io`, and studies that vary a pour's settings |
 //! | `cli` (default) | all of these, and the `cairnpack` command |
 
+// For the binary and the Python package, and no promise.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod inputs;
 #[cfg(all(feature = "pour", feature = "io"))]

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use cairnpack::{CheckOptions, CheckReport, Result};
+use crate::{CheckOptions, CheckReport, Result};
 
-use crate::Outcome;
-use crate::figures::{counted, rounded, row};
-use crate::output::Output;
+use crate::cli::Outcome;
+use crate::cli::figures::{counted, rounded, row};
+use crate::cli::output::Output;
 
 const PROBLEMS_SHOWN: usize = 10;
 
@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let layout = output.read_stack(layout)?;
     let mut options = CheckOptions::default();
     options.tolerance = *tolerance;
-    let report = cairnpack::check(&layout, &options)?;
+    let report = crate::check(&layout, &options)?;
     output.print(&report, || summary(&report, *tolerance))?;
     output.save(&layout)?;
     Ok(if report.valid { Outcome::Yes } else { Outcome::No })

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use cairnpack::Result;
-use cairnpack::scatter::export_layout;
+use crate::Result;
+use crate::scatter::export_layout;
 use cairnpack_io::landscape::Landscape;
 
-use crate::Outcome;
-use crate::output::{Output, listed, printable};
-use crate::scatter::{self, GlbFlags};
+use crate::cli::Outcome;
+use crate::cli::output::{Output, listed, printable};
+use crate::cli::scatter::{self, GlbFlags};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("target").args(["output", "picture"]).required(true).multiple(true))]

@@ -1,6 +1,6 @@
 //! Numbers for people to read.
 
-use cairnpack::Unit;
+use crate::Unit;
 
 /// A number to `digits` significant digits, without trailing zeros.
 pub fn rounded(value: f64, digits: usize) -> String {

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use cairnpack::{Error, MeasureOptions, MeasureReport, Result, Unit};
+use crate::{Error, MeasureOptions, MeasureReport, Result, Unit};
 use cairnpack_core::words::split_quantity;
 
-use crate::Outcome;
-use crate::figures::{counted, lengths, rounded, row};
-use crate::output::{print, printable, tell};
-use crate::watch::Watch;
+use crate::cli::Outcome;
+use crate::cli::figures::{counted, lengths, rounded, row};
+use crate::cli::output::{print, printable, tell};
+use crate::cli::watch::Watch;
 
 const KINDS_SHOWN: usize = 5;
 
@@ -65,7 +65,7 @@ impl Arguments {
             return Ok(Some(number));
         }
         let (unit, first) = (unit.parse::<Unit>().map_err(|e| e.at(flag))?, &self.layouts[0]);
-        let own = cairnpack::read_layout(first)?.units.ok_or_else(|| {
+        let own = crate::read_layout(first)?.units.ok_or_else(|| {
             let cause = format!("it has no units to convert {flag} {text} to");
             Error::new(cause, "give a bare number").in_file(first.display())
         })?;
@@ -111,7 +111,7 @@ impl Arguments {
                     "write elsewhere",
                 );
             }
-            cairnpack::check_measure_output(path)?;
+            crate::check_measure_output(path)?;
         }
         Ok(())
     }
@@ -120,7 +120,7 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     arguments.prepare()?;
     let watch = Watch::start(arguments.quiet);
-    let report = cairnpack::measure_files(&arguments.layouts, &arguments.options()?, &watch)?;
+    let report = crate::measure_files(&arguments.layouts, &arguments.options()?, &watch)?;
     drop(watch);
     let Some(report) = report else {
         tell("interrupted; a part of a measurement says nothing, so nothing was written");
@@ -129,7 +129,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     for note in report.notes.iter().filter(|_| !arguments.quiet) {
         tell(&format!("note: {note}"));
     }
-    let saved = arguments.outputs().map(|path| cairnpack::export_measure(&report, path));
+    let saved = arguments.outputs().map(|path| crate::export_measure(&report, path));
     let saved = saved.fold(Ok(()), Result::and);
     print(arguments.json, &report, || summary(&report))?;
     saved.map(|()| Outcome::Yes)

@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use cairnpack::{Effort, NestInputs, NestReport, NestRequest, Result, Rotations, Unit};
+use crate::{Effort, NestInputs, NestReport, NestRequest, Result, Rotations, Unit};
 use serde::Serialize;
 
-use crate::Outcome;
-use crate::figures::counted;
-use crate::nest_summary::summary;
-use crate::output::{Output, tell};
-use crate::watch::Watch;
+use crate::cli::Outcome;
+use crate::cli::figures::counted;
+use crate::cli::nest_summary::summary;
+use crate::cli::output::{Output, tell};
+use crate::cli::watch::Watch;
 
 /// The seconds that are kept for drawing a picture, and for each copy in it.
 const PICTURE_SECONDS: [f64; 2] = [0.1, 1e-5];
@@ -114,7 +114,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         *seconds =
             (*seconds - drawing.min(*seconds / 2.0) - start.elapsed().as_secs_f64()).max(0.0);
     }
-    let report = cairnpack::nest(&options, &Watch::start(output.quiet))?;
+    let report = crate::nest(&options, &Watch::start(output.quiet))?;
     let saved = output.save(&report.layout);
     output
         .print(&Printed { report: &report, units: options.units }, || summary(&report, &options))?;

@@ -1,10 +1,10 @@
 //! The result of a nesting, for people to read.
 
-use cairnpack::{NestOptions, NestReport, Stock};
+use crate::{NestOptions, NestReport, Stock};
 use cairnpack_core::metrics::Metrics;
 
-use crate::figures::{counted, lengths, rounded, row};
-use crate::output::printable;
+use crate::cli::figures::{counted, lengths, rounded, row};
+use crate::cli::output::printable;
 
 /// With more different parts than this, the placed ones are only counted.
 const LISTED: usize = 12;
@@ -52,7 +52,7 @@ fn listed(
     counts: impl Iterator<Item = (usize, &'static str)>,
 ) -> String {
     let parts = options.parts.iter().zip(counts).filter(|(_, (count, _))| *count > 0);
-    let line = |(i, (part, (count, remark))): (usize, (&cairnpack::NestPart, _))| {
+    let line = |(i, (part, (count, remark))): (usize, (&crate::NestPart, _))| {
         let size = Metrics::of(&part.shape.geometry, 2).bounds.size();
         let (name, size) = (printable(&part.shape.name), lengths(&[size.x, size.y], options.units));
         row(if i == 0 { label } else { "" }, format!("{count} of {name}, {size}{remark}"))

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use cairnpack::{Error, Layout, Result};
+use crate::{Error, Layout, Result};
 use cairnpack_io::{existing_sheets, sheet_path_like};
 use serde::Serialize;
 
@@ -61,7 +61,7 @@ impl Output {
 
     /// Refuses, before any long work, files that can't be written or would replace an input.
     pub fn prepare(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
-        self.prepare_checked(inputs, |path| cairnpack::check_output(path))
+        self.prepare_checked(inputs, |path| crate::check_output(path))
     }
 
     /// The same, with the caller's own check of a file's format and place.
@@ -106,7 +106,7 @@ impl Output {
     /// Writes every file that it can, even if one fails, and returns their paths. It tells the
     /// user the names of those that were numbered.
     pub fn save(&self, layout: &Layout) -> Result<Vec<PathBuf>> {
-        self.save_drawn(layout, &|path| cairnpack::export_picture(layout, path))
+        self.save_drawn(layout, &|path| crate::export_picture(layout, path))
     }
 
     /// The same, with the caller's own picture.
@@ -134,7 +134,7 @@ impl Output {
     }
 
     fn export(&self, layout: &Layout, path: &Path) -> Result<Vec<PathBuf>> {
-        let written = cairnpack::export(layout, path)?;
+        let written = crate::export(layout, path)?;
         if written.len() > 1 {
             self.note(&format!("wrote a file per sheet: {}", listed(&written)));
         }
@@ -154,7 +154,7 @@ impl Output {
 
     /// Reads a layout or any other stack, and passes on the reader's notes.
     pub fn read_stack(&self, path: &Path) -> Result<Layout> {
-        let stack = cairnpack::read_stack(path)?;
+        let stack = crate::read_stack(path)?;
         stack.notes.iter().for_each(|note| self.note(&format!("note: {}: {note}", path.display())));
         Ok(stack.layout)
     }

@@ -1,13 +1,13 @@
 //! `cairnpack pour`.
 
-use cairnpack::{PourInputs, PourOptions, PourReport, PourRequest, Result, Unit};
+use crate::{PourInputs, PourOptions, PourReport, PourRequest, Result, Unit};
 use cairnpack_core::metrics::Metrics;
 use serde::Serialize;
 
-use crate::figures::{counted, lengths, rounded};
-use crate::output::{Output, tell};
-use crate::watch::Watch;
-use crate::{Outcome, pour_summary};
+use crate::cli::figures::{counted, lengths, rounded};
+use crate::cli::output::{Output, tell};
+use crate::cli::watch::Watch;
+use crate::cli::{Outcome, pour_summary};
 
 /// What is poured, and into what, when nothing is named.
 const DICE: [&str; 2] = ["cube:16mm", "box:100x100x60mm"];
@@ -137,7 +137,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     notes.iter().for_each(|note| output.note(&format!("note: {note}")));
     describe(&options, output);
 
-    let report = cairnpack::pour(&options, &Watch::start(output.quiet))?;
+    let report = crate::pour(&options, &Watch::start(output.quiet))?;
     let saved = report.layout.as_ref().map(|layout| output.save(layout)).transpose();
     let printed = Printed { report: &report, units: options.units, mass_units };
     output.print(&printed, || pour_summary::text(&report, &options, mass_units))?;

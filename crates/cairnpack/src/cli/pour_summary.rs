@@ -1,9 +1,9 @@
 //! The result of `pour`, for people.
 
-use cairnpack::{Limit, Method, PartReport, PourOptions, PourReport, Summary, Unit};
+use crate::{Limit, Method, PartReport, PourOptions, PourReport, Summary, Unit};
 
-use crate::figures::{counted, lengths, rounded, row};
-use crate::output::printable;
+use crate::cli::figures::{counted, lengths, rounded, row};
+use crate::cli::output::printable;
 
 /// With fewer runs than this, the safe count is mostly an allowance for not knowing the spread.
 const FEW_RUNS: usize = 5;

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use cairnpack::scatter::{self, ExportOptions, Object, Region, ScatterReport, Scene, World};
-use cairnpack::{Error, Layout, Result, Unit};
+use crate::scatter::{self, ExportOptions, Object, Region, ScatterReport, Scene, World};
+use crate::{Error, Layout, Result, Unit};
 use cairnpack_io::landscape::Landscape;
 use serde::Serialize;
 
-use crate::Outcome;
-use crate::figures::{counted, rounded, row};
-use crate::output::{self, Output, has_extension, listed, printable};
-use crate::watch::Watch;
+use crate::cli::Outcome;
+use crate::cli::figures::{counted, rounded, row};
+use crate::cli::output::{self, Output, has_extension, listed, printable};
+use crate::cli::watch::Watch;
 
 /// Along each side of the region that is taken if none is given.
 const PATCHES: f64 = 4.0;

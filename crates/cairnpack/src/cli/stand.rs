@@ -2,17 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use cairnpack::{
-    Error, Layout, Monitor, Result, StandOptions, StandReport, TiltAxis, Unit, Verdict,
-};
+use crate::{Error, Layout, Monitor, Result, StandOptions, StandReport, TiltAxis, Unit, Verdict};
 use cairnpack_core::words::{as_decimal, parse_sizes, split_quantity};
 use serde::Serialize;
 
-use crate::Outcome;
-use crate::figures::row;
-use crate::output::{Output, printable, tell};
-use crate::stand_summary::summary;
-use crate::watch::Watch;
+use crate::cli::Outcome;
+use crate::cli::figures::row;
+use crate::cli::output::{Output, printable, tell};
+use crate::cli::stand_summary::summary;
+use crate::cli::watch::Watch;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -130,7 +128,7 @@ impl Arguments {
             layout.units = Some(Unit::Millimetre);
         }
         let options = self.options(&layout)?;
-        let report = cairnpack::stand(&layout, &options, monitor)?;
+        let report = crate::stand(&layout, &options, monitor)?;
         Ok((layout, options, report))
     }
 }
@@ -154,7 +152,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         match solved {
             Ok((layout, options, report)) => {
                 let draw =
-                    |path: &Path| cairnpack::export_stand_picture(&layout, &options, &report, path);
+                    |path: &Path| crate::export_stand_picture(&layout, &options, &report, path);
                 saved = output.save_drawn(&layout, &draw).map(drop);
                 let heading = (files.len() > 1).then(|| row("file", printable(&file)));
                 summaries.push(heading.unwrap_or_default() + &summary(&layout, &options, &report));

@@ -1,11 +1,11 @@
 //! What `cairnpack stand` tells a person.
 
-use cairnpack::{Geometry, Layout, Motion, SequenceFailure, StandOptions, StandReport, Verdict};
+use crate::{Geometry, Layout, Motion, SequenceFailure, StandOptions, StandReport, Verdict};
 use cairnpack_core::metrics::Metrics;
 use cairnpack_core::transform::point;
 
-use crate::figures::{counted, lengths, rounded, row};
-use crate::output::printable;
+use crate::cli::figures::{counted, lengths, rounded, row};
+use crate::cli::output::printable;
 
 const NAMES_SHOWN: usize = 6;
 const MOTIONS_SHOWN: usize = 5;

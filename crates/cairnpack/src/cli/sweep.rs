@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use cairnpack::{CombinationReport, Result, Study, Summary, SweepOptions, SweepReport};
+use crate::{CombinationReport, Result, Study, Summary, SweepOptions, SweepReport};
 
-use crate::Outcome;
-use crate::figures::{counted, rounded};
-use crate::output::{print, printable, tell};
-use crate::watch::Watch;
+use crate::cli::Outcome;
+use crate::cli::figures::{counted, rounded};
+use crate::cli::output::{print, printable, tell};
+use crate::cli::watch::Watch;
 
 const AFTER_HELP: &str = r#"A study has `shape` and any flag of `pour`; the lists under [vary] are combined:
   container = "box:40x40"
@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut options = SweepOptions::new(&arguments.output);
     (options.picture, options.layouts) = (arguments.picture.clone(), arguments.layouts);
 
-    let report = cairnpack::sweep(&study, &options, &Watch::start(arguments.quiet))?;
+    let report = crate::sweep(&study, &options, &Watch::start(arguments.quiet))?;
     if !arguments.quiet {
         report.notes.iter().for_each(|note| tell(&format!("note: {note}")));
     }

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use cairnpack::Monitor;
+use crate::Monitor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::Outcome;
-use crate::figures::rounded;
+use crate::cli::Outcome;
+use crate::cli::figures::rounded;
 
 const STEPS: u64 = 10_000;
 /// The share of the work that must be done before its pace says anything.

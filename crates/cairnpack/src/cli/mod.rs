@@ -15,7 +15,7 @@ mod stand_summary;
 mod sweep;
 mod watch;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
@@ -60,8 +60,9 @@ enum Outcome {
     Interrupted = 130,
 }
 
-fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+/// Runs the command whose name and arguments these are, and returns its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Cli::parse_from(arguments).command {
         Command::Pour(arguments) => pour::run(&arguments),
         Command::Sweep(arguments) => sweep::run(&arguments),
         Command::Nest(arguments) => nest::run(&arguments),
@@ -71,11 +72,11 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
     };
-    ExitCode::from(outcome.map_or_else(
+    outcome.map_or_else(
         |error| {
             output::tell(&format!("error: {error}"));
             Outcome::BadInput as u8
         },
         |outcome| outcome as u8,
-    ))
+    )
 }
