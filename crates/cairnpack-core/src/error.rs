@@ -37,6 +37,16 @@ impl Error {
         self
     }
 
+    /// The file that is at fault, if one is.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// The line, key or flag that is at fault, if one is.
+    pub fn place(&self) -> Option<&str> {
+        self.place.as_deref()
+    }
+
     /// What is wrong.
     pub fn cause(&self) -> &str {
         &self.cause
