@@ -1,0 +1,27 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug" / "cairnpack"
+
+
+@pytest.fixture(scope="session")
+def root():
+    """The checkout."""
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs the Rust binary, and asserts its exit status."""
+
+    def run(*args, cwd=None, status=0):
+        command = [BINARY, *map(str, args)]
+        done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600)
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
