@@ -25,6 +25,7 @@ struct File<'a> {
     layout: &'a Layout,
 }
 
+/// Reads the text of a layout file.
 pub fn parse(text: &str) -> Result<Layout> {
     let remedy = "give a layout file, such as `cairnpack pour -o FILE.json` writes";
     // The header first, since a newer version may have changed the rest.
@@ -53,6 +54,7 @@ pub fn parse(text: &str) -> Result<Layout> {
     Ok(layout)
 }
 
+/// The bytes of a layout's file.
 pub fn encode(layout: &Layout) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, LinePerBody::default());

@@ -20,6 +20,7 @@ mod shapes;
 mod sieve;
 mod spreadsheet;
 mod stack;
+mod step;
 mod stl;
 mod svg;
 pub mod table;
@@ -33,11 +34,13 @@ pub use export::{
     check_output, existing_sheets, export, export_overlaid, export_picture, sheet_path_like,
 };
 pub use greys::{Greys, read_greys};
+pub use layout_json::{encode as encode_layout, parse as parse_layout};
 pub use parts::{FilePart, PartsFile, read_parts, read_remnant};
 pub use picture::{Mark, Overlay};
 pub use shapes::{ShapeFile, read_container, read_shape};
 pub use sieve::{SieveFile, read_sieve};
 pub use stack::{StackFile, read_stack};
+pub use step::{StepMesher, lend_step_mesher};
 
 /// Reads a layout file.
 ///

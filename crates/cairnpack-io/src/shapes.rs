@@ -5,7 +5,7 @@ use std::path::Path;
 use cairnpack_core::mesh::{ContainerIs, Mesh, cavity, mend};
 use cairnpack_core::{Error, Result, Shape, Unit};
 
-use crate::{Fit, files, obj, part_json, parts, stl, text};
+use crate::{Fit, files, obj, part_json, parts, step, stl, text};
 
 /// A shape as a file gave it.
 #[derive(Clone, Debug)]
@@ -40,6 +40,9 @@ fn read(path: &Path, solidify: Solidify, fit: Fit) -> Result<ShapeFile> {
     let read = match files::extension(path).as_str() {
         "stl" => files::read(path).and_then(|bytes| solid(stl::parse(&bytes)?)),
         "obj" => files::read(path).and_then(|bytes| solid(obj::parse(&text::decode(&bytes))?)),
+        "step" | "stp" => step::read(path)
+            .and_then(solid)
+            .map(|file| ShapeFile { unit: Some(Unit::Millimetre), ..file }),
         "json" => files::read(path)
             .and_then(|bytes| part_json::parse(&text::decode(&bytes), &name, solidify)),
         "dxf" | "svg" => parts::read(path, fit).and_then(parts::PartsFile::into_single),

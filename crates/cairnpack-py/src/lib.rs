@@ -1,5 +1,11 @@
 //! The compiled part of the Python package. Only `python/cairnpack` calls it.
 
+mod call;
+mod error;
+mod layout;
+mod step;
+mod watch;
+
 use std::ffi::OsString;
 
 use pyo3::prelude::*;
@@ -12,5 +18,13 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(run_command, module)?)
+    cairnpack_io::lend_step_mesher(step::mesh);
+    module.add_class::<call::Reply>()?;
+    module.add_class::<layout::Layout>()?;
+    module.add("FOREST", cairnpack::scatter::Scene::FOREST)?;
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(call::call, module)?)?;
+    module.add_function(wrap_pyfunction!(call::flags, module)?)?;
+    module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    Ok(())
 }

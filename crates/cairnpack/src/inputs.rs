@@ -6,7 +6,7 @@ use cairnpack_core::mesh::ContainerIs;
 use cairnpack_io::ShapeFile;
 
 use crate::source::{Source, factor};
-use crate::{Error, PourOptions, Result, Scale, Unit};
+use crate::{Error, Geometry, PourOptions, Result, Scale, Shape, Unit};
 
 /// The shapes and the container of a pour, read and brought to one unit.
 #[derive(Clone, Debug)]
@@ -32,6 +32,15 @@ impl PourInputs {
     pub fn read(shapes: &[impl AsRef<str>], container: &str, units: Option<Unit>) -> Result<Self> {
         Reader { folder: Path::new(""), units, container_is: None }.read(shapes, container)
     }
+}
+
+/// Shapes, and perhaps a container, in one unit.
+pub(crate) struct Shapes {
+    pub shapes: Vec<Shape>,
+    pub container: Option<Geometry>,
+    pub dimension: Option<usize>,
+    pub units: Option<Unit>,
+    pub notes: Vec<String>,
 }
 
 /// How files are found and understood.
@@ -60,39 +69,55 @@ impl Reader<'_> {
         Ok(Scale::Sieve { passing: passing.collect() })
     }
 
-    pub fn read(&self, shapes: &[impl AsRef<str>], container: &str) -> Result<PourInputs> {
+    /// Without `common`, the unit is the container's, or else the first that is named.
+    pub fn in_one_unit(
+        &self,
+        shapes: &[impl AsRef<str>],
+        container: Option<&str>,
+        common: Option<Unit>,
+    ) -> Result<Shapes> {
         let mut notes = Vec::new();
         let hollow = |path: &Path| cairnpack_io::read_container(path, self.container_is);
-        let container = self.source(container, hollow, &mut notes)?;
+        let container = container.map(|text| self.source(text, hollow, &mut notes)).transpose()?;
         let sources = shapes
             .iter()
             .map(|text| self.source(text.as_ref(), cairnpack_io::read_shape, &mut notes));
         let sources = sources.collect::<Result<Vec<_>>>()?;
-        for source in &sources {
-            if let Some((own, space)) =
-                source.dimension.zip(container.dimension).filter(|(a, b)| a != b)
-            {
-                let cause = format!(
-                    "`{}` is a {own}D shape, but `{}` is a {space}D container",
-                    source.text, container.text
-                );
-                let remedy = "pair them like square:2 with box:40x40, or cube:2 with box:40x40x40";
-                return Err(Error::new(cause, remedy));
-            }
+        if let Some(container) = &container {
+            sources.iter().try_for_each(|source| require_same_dimension(source, container))?;
         }
-        let dimension = container.dimension.or(sources.iter().find_map(|source| source.dimension));
-        let common =
-            container.unit.or(sources.iter().find_map(|source| source.unit)).or(self.units);
-        let shapes = sources.into_iter().map(|source| source.in_unit(common));
+        let all = || container.iter().chain(&sources);
+        let dimension = all().find_map(|source| source.dimension);
+        let units = common.or(all().find_map(|source| source.unit)).or(self.units);
+        let shapes = sources.into_iter().map(|source| source.in_unit(units));
         let shapes = shapes.collect::<Result<Vec<_>>>()?;
-        let Some(first) = shapes.first().cloned() else {
+        let container = container.map(|own| own.in_unit(units)).transpose()?;
+        Ok(Shapes { shapes, container: container.map(|own| own.geometry), dimension, units, notes })
+    }
+
+    pub fn read(&self, shapes: &[impl AsRef<str>], container: &str) -> Result<PourInputs> {
+        let Shapes { shapes, container, dimension, units, notes } =
+            self.in_one_unit(shapes, Some(container), None)?;
+        let Some((first, container)) = shapes.first().cloned().zip(container) else {
             return Err(Error::new(
                 "there is nothing to pour",
                 "name a shape, such as cube:16mm or part.stl",
             ));
         };
-        let mut options = PourOptions::new(first, container.in_unit(common)?.geometry);
-        (options.shapes, options.units, options.dimension) = (shapes, common, dimension);
+        let mut options = PourOptions::new(first, container);
+        (options.shapes, options.units, options.dimension) = (shapes, units, dimension);
         Ok(PourInputs { options, notes, mass_units: None })
     }
+}
+
+fn require_same_dimension(source: &Source, container: &Source) -> Result<()> {
+    let Some((own, space)) = source.dimension.zip(container.dimension).filter(|(a, b)| a != b)
+    else {
+        return Ok(());
+    };
+    let cause = format!(
+        "`{}` is a {own}D shape, but `{}` is a {space}D container",
+        source.text, container.text
+    );
+    Err(Error::new(cause, "pair them like square:2 with box:40x40, or cube:2 with box:40x40x40"))
 }

@@ -36,6 +36,8 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(all(any(feature = "pour", feature = "nest"), feature = "io"))]
+mod flags;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod inputs;
 #[cfg(all(feature = "pour", feature = "io"))]

@@ -11,5 +11,7 @@ pub use cairnpack_measure::{
     BondOrder, Contacts, Correlation, Entropy, MeasureOptions, MeasureReport, ObservationWindow,
     Orientations, Profile, Voidage, measure,
 };
+#[cfg(feature = "cli")]
+pub(crate) use files::measure_read;
 #[cfg(feature = "io")]
 pub use files::{check_measure_output, export_measure, measure_files};

@@ -1,11 +1,10 @@
 //! A pour as users write it: words, file names and flags, all as text.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use cairnpack_core::words;
 
+use crate::flags::{Flags, number, whole, yes_or_no};
 use crate::inputs::Reader;
 use crate::mass::Mass;
 use crate::{Error, PourInputs, Result};
@@ -23,7 +22,7 @@ use crate::{Error, PourInputs, Result};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PourRequest {
     shapes: Vec<String>,
-    flags: BTreeMap<&'static str, String>,
+    flags: Flags,
     folder: PathBuf,
 }
 
@@ -63,13 +62,7 @@ impl PourRequest {
     /// # Errors
     /// If there is no such flag. Its value is only looked at by [`read`](Self::read).
     pub fn set(&mut self, flag: &str, value: impl Into<String>) -> Result<()> {
-        let name = flag.replace('_', "-");
-        let known = Self::FLAGS.iter().find(|&&known| known == name).ok_or_else(|| {
-            let remedy = format!("use one of {}", Self::FLAGS.join(", "));
-            Error::new(format!("there is no setting `{flag}`"), remedy)
-        })?;
-        self.flags.insert(known, value.into());
-        Ok(())
+        self.flags.set(Self::FLAGS, flag, value.into())
     }
 
     /// Makes relative paths start from `folder`, not from the working directory.
@@ -94,8 +87,8 @@ impl PourRequest {
         })?;
         let reader = Reader {
             folder: &self.folder,
-            units: self.value("units", str::parse)?,
-            container_is: self.value("container-is", str::parse)?,
+            units: self.flags.value("units", str::parse)?,
+            container_is: self.flags.value("container-is", str::parse)?,
         };
         let mut inputs = reader.read(&self.shapes, container)?;
         let options = &mut inputs.options;
@@ -103,33 +96,34 @@ impl PourRequest {
             Some(text) if !words::is_word(text) && names_table(text) => {
                 Some(reader.sieve(text, options.units, &mut inputs.notes)?)
             }
-            _ => self.value("scale", str::parse)?,
+            _ => self.flags.value("scale", str::parse)?,
         };
-        options.runs = self.value("runs", whole)?.unwrap_or(options.runs);
-        options.count = self.value("count", whole)?;
-        options.seed = self.value("seed", whole)?.unwrap_or(options.seed);
-        options.threads = self.value("threads", whole)?;
-        options.method = self.value("method", str::parse)?.unwrap_or(options.method);
-        options.stop = self.value("stop", str::parse)?.unwrap_or(options.stop);
-        options.shake = self.value("shake", whole)?.unwrap_or(options.shake);
-        options.wall_friction = self.value("wall-friction", number)?;
-        options.reference = self.value("reference", yes_or_no)?.unwrap_or(options.reference);
+        options.runs = self.flags.value("runs", whole)?.unwrap_or(options.runs);
+        options.count = self.flags.value("count", whole)?;
+        options.seed = self.flags.value("seed", whole)?.unwrap_or(options.seed);
+        options.threads = self.flags.value("threads", whole)?;
+        options.method = self.flags.value("method", str::parse)?.unwrap_or(options.method);
+        options.stop = self.flags.value("stop", str::parse)?.unwrap_or(options.stop);
+        options.shake = self.flags.value("shake", whole)?.unwrap_or(options.shake);
+        options.wall_friction = self.flags.value("wall-friction", number)?;
+        options.reference = self.flags.value("reference", yes_or_no)?.unwrap_or(options.reference);
         for (flag, field) in [
             ("shake-amplitude", &mut options.shake_amplitude),
             ("friction", &mut options.friction),
             ("restitution", &mut options.restitution),
             ("overlap", &mut options.overlap),
         ] {
-            *field = self.value(flag, number)?.unwrap_or(*field);
+            *field = self.flags.value(flag, number)?.unwrap_or(*field);
         }
-        options.mix_by = self.value("mix-by", str::parse)?.unwrap_or(options.mix_by);
-        options.mix = self.value("mix", |text| {
+        options.mix_by = self.flags.value("mix-by", str::parse)?.unwrap_or(options.mix_by);
+        options.mix = self.flags.value("mix", |text| {
             text.split([',', ':']).map(|share| number(share.trim().trim_end_matches('%'))).collect()
         })?;
 
-        let masses = self.value("part-mass", |text| text.split(',').map(str::parse).collect())?;
+        let masses =
+            self.flags.value("part-mass", |text| text.split(',').map(str::parse).collect())?;
         let masses: Vec<Mass> = masses.unwrap_or_default();
-        let most: Option<Mass> = self.value("max-mass", str::parse)?;
+        let most: Option<Mass> = self.flags.value("max-mass", str::parse)?;
         if let Some(&first) = masses.first().or(most.as_ref()) {
             let in_unit = |mass: &Mass| mass.in_unit_of(first);
             options.part_mass = masses.iter().map(in_unit).collect::<Result<_>>()?;
@@ -138,28 +132,9 @@ impl PourRequest {
         }
         Ok(inputs)
     }
-
-    fn value<T>(&self, flag: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
-        let parsed = self.flags.get(flag).map(|text| parse(text.trim()));
-        parsed.transpose().map_err(|error| error.at(format!("--{flag}")))
-    }
 }
 
 fn names_table(text: &str) -> bool {
     let extension = Path::new(text).extension().unwrap_or_default();
     ["csv", "tsv", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-}
-
-fn number(text: &str) -> Result<f64> {
-    let remedy = "write numbers like 12, 0.5 or 1e-3";
-    text.parse().map_err(|_| Error::new(format!("`{text}` is not a number"), remedy))
-}
-
-fn whole<T: FromStr>(text: &str) -> Result<T> {
-    let cause = format!("`{text}` is not a whole number from 0 up, or is too large");
-    text.parse().map_err(|_| Error::new(cause, "write it in digits, like 30"))
-}
-
-fn yes_or_no(text: &str) -> Result<bool> {
-    text.parse().map_err(|_| Error::new(format!("`{text}` is no answer"), "write true or false"))
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use crate::{CheckOptions, CheckReport, Result};
 
-use crate::cli::Outcome;
 use crate::cli::figures::{counted, rounded, row};
-use crate::cli::output::Output;
+use crate::cli::output::OutputFlags;
+use crate::cli::{Host, Outcome};
 
 const PROBLEMS_SHOWN: usize = 10;
 
@@ -19,11 +19,12 @@ pub struct Arguments {
     #[arg(long, value_name = "FRACTION", default_value_t = CheckOptions::default().tolerance)]
     tolerance: f64,
     #[command(flatten)]
-    output: Output,
+    output: OutputFlags,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     let Arguments { layout, tolerance, output } = arguments;
+    let output = output.to(host);
     output.prepare(&[layout])?;
     let layout = output.read_stack(layout)?;
     let mut options = CheckOptions::default();
@@ -31,6 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let report = crate::check(&layout, &options)?;
     output.print(&report, || summary(&report, *tolerance))?;
     output.save(&layout)?;
+    host.keep(Some(layout), None);
     Ok(if report.valid { Outcome::Yes } else { Outcome::No })
 }
 

@@ -6,9 +6,9 @@ use crate::Result;
 use crate::scatter::export_layout;
 use cairnpack_io::landscape::Landscape;
 
-use crate::cli::Outcome;
-use crate::cli::output::{Output, listed, printable};
+use crate::cli::output::{OutputFlags, listed, printable};
 use crate::cli::scatter::{self, GlbFlags};
+use crate::cli::{Host, Outcome};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("target").args(["output", "picture"]).required(true).multiple(true))]
@@ -18,18 +18,19 @@ pub struct Arguments {
     #[command(flatten)]
     glb: GlbFlags,
     #[command(flatten)]
-    output: Output,
+    output: OutputFlags,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     let Arguments { layout: input, glb, output } = arguments;
+    let output = &output.to(host);
     let (layout, options) = (output.read_stack(input)?, glb.options(Some(input), output)?);
     let written = if Landscape::suits(&layout) {
         scatter::prepare(output, &layout, Some(input), &options.folder)?;
         output.save_each(|path| {
             let notes = export_layout(&layout, path, &options);
             for note in notes.map_err(|error| error.in_file(input.display()))? {
-                output.note(&format!("note: {note}"));
+                output.note(&note);
             }
             Ok(())
         })?

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, MeasureOptions, MeasureReport, Result, Unit};
+use crate::{Error, Layout, MeasureOptions, MeasureReport, Result, Unit};
 use cairnpack_core::words::split_quantity;
 
-use crate::cli::Outcome;
 use crate::cli::figures::{counted, lengths, rounded, row};
-use crate::cli::output::{print, printable, tell};
-use crate::cli::watch::Watch;
+use crate::cli::output::printable;
+use crate::cli::{Host, Outcome, Tone};
 
 const KINDS_SHOWN: usize = 5;
 
@@ -56,28 +55,32 @@ pub struct Arguments {
     quiet: bool,
 }
 
+fn read(path: &Path, host: &dyn Host) -> Result<Layout> {
+    host.held(path).map_or_else(|| crate::read_layout(path), Ok)
+}
+
 impl Arguments {
     /// A flag's length, in the first layout's units.
-    fn length(&self, flag: &str, text: Option<&str>) -> Result<Option<f64>> {
+    fn length(&self, flag: &str, text: Option<&str>, host: &dyn Host) -> Result<Option<f64>> {
         let Some(text) = text else { return Ok(None) };
         let (number, unit) = split_quantity(text).map_err(|error| error.at(flag))?;
         if unit.is_empty() {
             return Ok(Some(number));
         }
         let (unit, first) = (unit.parse::<Unit>().map_err(|e| e.at(flag))?, &self.layouts[0]);
-        let own = crate::read_layout(first)?.units.ok_or_else(|| {
+        let own = read(first, host)?.units.ok_or_else(|| {
             let cause = format!("it has no units to convert {flag} {text} to");
             Error::new(cause, "give a bare number").in_file(first.display())
         })?;
         Ok(Some(number * unit.in_units_of(own)))
     }
 
-    fn options(&self) -> Result<MeasureOptions> {
+    fn options(&self, host: &dyn Host) -> Result<MeasureOptions> {
         let mut options = MeasureOptions::default();
         options.symmetry = self.symmetry;
         options.periodic = self.periodic;
-        options.kernel_width = self.length("--kernel-width", self.kernel_width.as_deref())?;
-        options.range = self.length("--range", self.range.as_deref())?;
+        options.kernel_width = self.length("--kernel-width", self.kernel_width.as_deref(), host)?;
+        options.range = self.length("--range", self.range.as_deref(), host)?;
         options.contact_gap = self.contact_gap;
         options.margin = self.margin;
         options.threads = self.threads;
@@ -117,21 +120,25 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     arguments.prepare()?;
-    let watch = Watch::start(arguments.quiet);
-    let report = crate::measure_files(&arguments.layouts, &arguments.options()?, &watch)?;
+    let watch = host.watch(arguments.quiet);
+    let (paths, options) = (&arguments.layouts, arguments.options(host)?);
+    let report = crate::measure::measure_read(paths, &|path| read(path, host), &options, &*watch)?;
     drop(watch);
     let Some(report) = report else {
-        tell("interrupted; a part of a measurement says nothing, so nothing was written");
+        let message = "interrupted; a part of a measurement says nothing, so nothing was written";
+        host.tell(Tone::Warning, message);
         return Ok(Outcome::Interrupted);
     };
     for note in report.notes.iter().filter(|_| !arguments.quiet) {
-        tell(&format!("note: {note}"));
+        host.tell(Tone::Note, note);
     }
+    host.require_waiting()?;
     let saved = arguments.outputs().map(|path| crate::export_measure(&report, path));
     let saved = saved.fold(Ok(()), Result::and);
-    print(arguments.json, &report, || summary(&report))?;
+    host.print(arguments.json, &|| serde_json::to_string(&report), &|| summary(&report))?;
+    host.keep(None, Some(Box::new(move |path| crate::export_measure(&report, path))));
     saved.map(|()| Outcome::Yes)
 }
 

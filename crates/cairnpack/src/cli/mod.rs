@@ -1,8 +1,10 @@
 //! The `cairnpack` command: flags in, a call to the library, a summary out.
 
+mod call;
 mod check;
 mod export;
 mod figures;
+mod host;
 mod measure;
 mod nest;
 mod nest_summary;
@@ -13,11 +15,24 @@ mod scatter;
 mod stand;
 mod stand_summary;
 mod sweep;
+mod terminal;
 mod watch;
 
 use std::ffi::OsString;
 
+pub use call::{call, flags, read_shapes};
 use clap::{Parser, Subcommand};
+pub use host::{Host, Picture, Tone};
+
+/// Sets on a request those of the flags that were given.
+macro_rules! pass_on {
+    ($arguments:ident, $request:ident: $($flag:ident),+) => {$(
+        if let Some(value) = &$arguments.$flag {
+            $request.set(stringify!($flag), value)?;
+        }
+    )+};
+}
+use pass_on;
 
 /// Put things in a space.
 #[derive(Parser)]
@@ -60,19 +75,24 @@ enum Outcome {
     Interrupted = 130,
 }
 
+impl Command {
+    fn run(&self, host: &dyn Host) -> crate::Result<Outcome> {
+        match self {
+            Self::Pour(arguments) => pour::run(arguments, host),
+            Self::Sweep(arguments) => sweep::run(arguments),
+            Self::Nest(arguments) => nest::run(arguments, host),
+            Self::Scatter(arguments) => scatter::run(arguments, host),
+            Self::Stand(arguments) => stand::run(arguments, host),
+            Self::Measure(arguments) => measure::run(arguments, host),
+            Self::Check(arguments) => check::run(arguments, host),
+            Self::Export(arguments) => export::run(arguments, host),
+        }
+    }
+}
+
 /// Runs the command whose name and arguments these are, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let outcome = match Cli::parse_from(arguments).command {
-        Command::Pour(arguments) => pour::run(&arguments),
-        Command::Sweep(arguments) => sweep::run(&arguments),
-        Command::Nest(arguments) => nest::run(&arguments),
-        Command::Scatter(arguments) => scatter::run(&arguments),
-        Command::Stand(arguments) => stand::run(&arguments),
-        Command::Measure(arguments) => measure::run(&arguments),
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Export(arguments) => export::run(&arguments),
-    };
-    outcome.map_or_else(
+    Cli::parse_from(arguments).command.run(&terminal::Terminal).map_or_else(
         |error| {
             output::tell(&format!("error: {error}"));
             Outcome::BadInput as u8

@@ -2,14 +2,13 @@
 
 use std::time::Instant;
 
-use crate::{Effort, NestInputs, NestReport, NestRequest, Result, Rotations, Unit};
+use crate::{Effort, NestInputs, NestReport, NestRequest, Result, Unit};
 use serde::Serialize;
 
-use crate::cli::Outcome;
 use crate::cli::figures::counted;
 use crate::cli::nest_summary::summary;
-use crate::cli::output::{Output, tell};
-use crate::cli::watch::Watch;
+use crate::cli::output::OutputFlags;
+use crate::cli::{Host, Outcome, pass_on};
 
 /// The seconds that are kept for drawing a picture, and for each copy in it.
 const PICTURE_SECONDS: [f64; 2] = [0.1, 1e-5];
@@ -33,20 +32,20 @@ pub struct Arguments {
     #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
     strip: Option<String>,
     /// Sheets of this size, or the drawing of a remnant
-    #[arg(long, visible_alias = "remnant", value_name = "WxH|FILE", conflicts_with = "strip")]
+    #[arg(long, visible_alias = "remnant", value_name = "WxH|FILE")]
     sheet: Option<String>,
     /// The most sheets to use [default: as many as it takes; 1 for a remnant or with --fill]
     #[arg(long, value_name = "N")]
-    sheets: Option<usize>,
+    sheets: Option<String>,
     /// How many times each part's quantity is wanted [default: 1]
     #[arg(long, value_name = "N")]
-    copies: Option<usize>,
+    copies: Option<String>,
     /// As many as fit, in the proportion of their quantities
-    #[arg(long, conflicts_with = "copies")]
+    #[arg(long)]
     fill: bool,
     /// any, or the allowed degrees of parts with no @, such as 0,180 [default: any]
     #[arg(long, value_name = "any|LIST", allow_hyphen_values = true)]
-    rotations: Option<Rotations>,
+    rotations: Option<String>,
     /// Allow parts to be turned over
     #[arg(long)]
     mirror: bool,
@@ -58,23 +57,23 @@ pub struct Arguments {
     margin: Option<String>,
     /// The unit of files that name none
     #[arg(long, value_name = "UNIT")]
-    units: Option<Unit>,
+    units: Option<String>,
 
     /// How long to search [default: 10]
     #[arg(long, value_name = "SECONDS", help_heading = "Search")]
-    time: Option<f64>,
+    time: Option<String>,
     /// Try this many layouts instead, which gives the same result every time
-    #[arg(long, value_name = "N", conflicts_with = "time", help_heading = "Search")]
-    iterations: Option<u64>,
+    #[arg(long, value_name = "N", help_heading = "Search")]
+    iterations: Option<String>,
     /// The seed of the search [default: 1]
     #[arg(long, value_name = "N", help_heading = "Search")]
-    seed: Option<u64>,
+    seed: Option<String>,
     /// How many threads search [default: one per core]
     #[arg(long, value_name = "N", help_heading = "Search")]
-    threads: Option<usize>,
+    threads: Option<String>,
 
     #[command(flatten)]
-    output: Output,
+    output: OutputFlags,
 }
 
 /// The report, with the unit that its numbers are in.
@@ -88,43 +87,37 @@ struct Printed<'a> {
 impl Arguments {
     fn inputs(&self) -> Result<NestInputs> {
         let mut request = NestRequest::new(&self.parts);
-        (request.strip, request.sheet) = (self.strip.clone(), self.sheet.clone());
-        (request.spacing, request.margin) = (self.spacing.clone(), self.margin.clone());
-        (request.copies, request.units) = (self.copies, self.units);
-        request.rotations = self.rotations.clone();
-        let mut inputs = request.read()?;
-        let options = &mut inputs.options;
-        (options.sheets, options.fill, options.mirror) = (self.sheets, self.fill, self.mirror);
-        let effort = self.time.map(Effort::Seconds).or(self.iterations.map(Effort::Iterations));
-        options.effort = effort.unwrap_or(options.effort);
-        options.seed = self.seed.unwrap_or(options.seed);
-        options.threads = self.threads;
-        Ok(inputs)
+        pass_on!(self, request: strip, sheet, sheets, copies, rotations, spacing, margin, units);
+        pass_on!(self, request: time, iterations, seed, threads);
+        request.set("fill", self.fill.to_string())?;
+        request.set("mirror", self.mirror.to_string())?;
+        request.read()
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (start, output) = (Instant::now(), &arguments.output);
+pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
+    let (start, output) = (Instant::now(), &arguments.output.to(host));
     let NestInputs { mut options, notes, files, .. } = arguments.inputs()?;
     output.prepare(&files)?;
-    notes.iter().for_each(|note| output.note(&format!("note: {note}")));
+    notes.iter().for_each(|note| output.note(note));
     if let Effort::Seconds(seconds @ 0.0..) = &mut options.effort {
         let copies: f64 = options.parts.iter().map(|part| part.copies as f64).sum();
         let drawing = output.pictures() as f64 * (PICTURE_SECONDS[0] + PICTURE_SECONDS[1] * copies);
         *seconds =
             (*seconds - drawing.min(*seconds / 2.0) - start.elapsed().as_secs_f64()).max(0.0);
     }
-    let report = crate::nest(&options, &Watch::start(output.quiet))?;
+    let report = crate::nest(&options, &*output.watch())?;
     let saved = output.save(&report.layout);
     output
         .print(&Printed { report: &report, units: options.units }, || summary(&report, &options))?;
     saved?;
+    host.keep(Some(report.layout), None);
     if report.interrupted {
-        tell("interrupted: kept the best layout so far");
+        output.warn("interrupted: kept the best layout so far");
         return Ok(Outcome::Interrupted);
     }
     if report.unplaced > 0 {
-        tell(&format!("{} left over", counted(report.unplaced, "part")));
+        output.warn(&format!("{} left over", counted(report.unplaced, "part")));
         return Ok(Outcome::No);
     }
     Ok(Outcome::Yes)

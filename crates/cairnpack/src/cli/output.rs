@@ -1,9 +1,11 @@
 //! Where results go: files, standard output, and messages on standard error.
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Layout, Result};
+use crate::cli::host::{Host, Tone};
+use crate::cli::terminal::Terminal;
+use crate::{Error, Layout, Monitor, Result};
 use cairnpack_io::{existing_sheets, sheet_path_like};
 use serde::Serialize;
 
@@ -13,7 +15,7 @@ const ANOTHER_FILE: &str = "write to another file";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 #[group(skip)]
-pub struct Output {
+pub struct OutputFlags {
     /// Write the layout (.json), a file per sheet to cut from (.svg, .dxf), or a picture (.png)
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -25,7 +27,23 @@ pub struct Output {
     json: bool,
     /// Show no progress and no notes
     #[arg(short, long)]
+    quiet: bool,
+}
+
+/// Those flags, and who they are carried out for.
+pub struct Output<'a> {
+    output: Option<PathBuf>,
+    picture: Option<PathBuf>,
+    json: bool,
     pub quiet: bool,
+    pub host: &'a dyn Host,
+}
+
+impl OutputFlags {
+    pub fn to<'a>(&self, host: &'a dyn Host) -> Output<'a> {
+        let (output, picture) = (self.output.clone(), self.picture.clone());
+        Output { output, picture, json: self.json, quiet: self.quiet, host }
+    }
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -49,7 +67,7 @@ pub fn listed(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }
 
-impl Output {
+impl Output<'_> {
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.output.iter().chain(&self.picture)
     }
@@ -115,6 +133,7 @@ impl Output {
         layout: &Layout,
         draw: &dyn Fn(&Path) -> Result<()>,
     ) -> Result<Vec<PathBuf>> {
+        self.host.require_waiting()?;
         let export = |path: &Path| match has_extension(path, &["png"]) {
             true => draw(path).map(|()| vec![path.to_owned()]),
             false => self.export(layout, path),
@@ -129,6 +148,7 @@ impl Output {
 
     /// Has every file written, even if one fails, and returns their paths.
     pub fn save_each(&self, write: impl Fn(&Path) -> Result<()>) -> Result<Vec<PathBuf>> {
+        self.host.require_waiting()?;
         let results: Vec<_> = self.files().map(|path| write(path).map(|()| path.clone())).collect();
         results.into_iter().collect()
     }
@@ -136,51 +156,57 @@ impl Output {
     fn export(&self, layout: &Layout, path: &Path) -> Result<Vec<PathBuf>> {
         let written = crate::export(layout, path)?;
         if written.len() > 1 {
-            self.note(&format!("wrote a file per sheet: {}", listed(&written)));
+            self.remark(&format!("wrote a file per sheet: {}", listed(&written)));
         }
         // A sheet of an earlier job would be cut in vain.
         let mut others = existing_sheets(path);
         others.extend(path.exists().then(|| path.to_owned()));
         others.retain(|other| !written.contains(other));
         if !others.is_empty() {
-            self.note(&format!("note: not of this layout, and left alone: {}", listed(&others)));
+            self.note(&format!("not of this layout, and left alone: {}", listed(&others)));
         }
         Ok(written)
     }
 
-    pub fn print(&self, result: &impl Serialize, summary: impl FnOnce() -> String) -> Result<()> {
-        print(self.json, result, summary)
+    pub fn print(&self, result: &impl Serialize, summary: impl Fn() -> String) -> Result<()> {
+        self.host.print(self.json, &|| serde_json::to_string(result), &summary)
+    }
+
+    pub fn watch(&self) -> Box<dyn Monitor + '_> {
+        self.host.watch(self.quiet)
     }
 
     /// Reads a layout or any other stack, and passes on the reader's notes.
     pub fn read_stack(&self, path: &Path) -> Result<Layout> {
+        if let Some(layout) = self.host.held(path) {
+            return Ok(layout);
+        }
         let stack = crate::read_stack(path)?;
-        stack.notes.iter().for_each(|note| self.note(&format!("note: {}: {note}", path.display())));
+        stack.notes.iter().for_each(|note| self.note(&format!("{}: {note}", path.display())));
         Ok(stack.layout)
     }
 
     pub fn note(&self, note: &str) {
         if !self.quiet {
-            tell(note);
+            self.host.tell(Tone::Note, note);
         }
+    }
+
+    pub fn remark(&self, remark: &str) {
+        if !self.quiet {
+            self.host.tell(Tone::Remark, remark);
+        }
+    }
+
+    /// Even with `--quiet`.
+    pub fn warn(&self, warning: &str) {
+        self.host.tell(Tone::Warning, warning);
     }
 }
 
-/// Prints a result, as JSON or as its summary. A reader that has gone away is no error.
-pub fn print(
-    as_json: bool,
-    result: &impl Serialize,
-    summary: impl FnOnce() -> String,
-) -> Result<()> {
-    let text =
-        if as_json { serde_json::to_string(result).map(|json| json + "\n") } else { Ok(summary()) };
-    match text.map_err(Into::into).and_then(|text| std::io::stdout().write_all(text.as_bytes())) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(
-            format!("the result can't be printed: {error}"),
-            "check where the output goes",
-        )),
-        _ => Ok(()),
-    }
+/// Prints a result, as JSON or as its summary.
+pub fn print(as_json: bool, result: &impl Serialize, summary: impl Fn() -> String) -> Result<()> {
+    Terminal.print(as_json, &|| serde_json::to_string(result), &summary)
 }
 
 /// Users' text without the characters that a terminal would obey.

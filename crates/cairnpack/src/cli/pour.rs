@@ -5,9 +5,8 @@ use cairnpack_core::metrics::Metrics;
 use serde::Serialize;
 
 use crate::cli::figures::{counted, lengths, rounded};
-use crate::cli::output::{Output, tell};
-use crate::cli::watch::Watch;
-use crate::cli::{Outcome, pour_summary};
+use crate::cli::output::{Output, OutputFlags};
+use crate::cli::{Host, Outcome, pass_on, pour_summary};
 
 /// What is poured, and into what, when nothing is named.
 const DICE: [&str; 2] = ["cube:16mm", "box:100x100x60mm"];
@@ -96,7 +95,7 @@ pub struct Arguments {
     reference: bool,
 
     #[command(flatten)]
-    output: Output,
+    output: OutputFlags,
 }
 
 /// The report, with the units that its numbers are in.
@@ -115,34 +114,29 @@ impl Arguments {
             request = PourRequest::new(&DICE[..1]);
             request.set("container", DICE[1])?;
         }
-        macro_rules! pass_on {
-            ($($flag:ident),+) => {$(
-                if let Some(value) = &self.$flag {
-                    request.set(stringify!($flag), value)?;
-                }
-            )+};
-        }
-        pass_on!(container, container_is, units, runs, count, part_mass, max_mass, seed, threads);
-        pass_on!(mix, mix_by, scale, method, stop, shake, shake_amplitude);
-        pass_on!(friction, wall_friction, restitution, overlap);
+        pass_on!(self, request: container, container_is, units, runs, count);
+        pass_on!(self, request: part_mass, max_mass, seed, threads);
+        pass_on!(self, request: mix, mix_by, scale, method, stop, shake, shake_amplitude);
+        pass_on!(self, request: friction, wall_friction, restitution, overlap);
         request.set("reference", self.reference.to_string())?;
         Ok(request)
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (output, request) = (&arguments.output, arguments.request()?);
+pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
+    let (output, request) = (&arguments.output.to(host), arguments.request()?);
     output.prepare(&request.files())?;
     let PourInputs { options, notes, mass_units, .. } = request.read()?;
-    notes.iter().for_each(|note| output.note(&format!("note: {note}")));
+    notes.iter().for_each(|note| output.note(note));
     describe(&options, output);
 
-    let report = crate::pour(&options, &Watch::start(output.quiet))?;
+    let mut report = crate::pour(&options, &*output.watch())?;
     let saved = report.layout.as_ref().map(|layout| output.save(layout)).transpose();
     let printed = Printed { report: &report, units: options.units, mass_units };
     output.print(&printed, || pour_summary::text(&report, &options, mass_units))?;
     saved?;
-    Ok(warn(&report, &options))
+    host.keep(report.layout.take(), None);
+    Ok(warn(&report, &options, output))
 }
 
 /// Says how the parts were read, before the long work, so that a wrong unit is seen at once.
@@ -152,35 +146,35 @@ fn describe(options: &PourOptions, output: &Output) {
     for shape in &options.shapes {
         let metrics = Metrics::of(&shape.geometry, dimension);
         let size = lengths(&metrics.bounds.size().to_array()[..dimension], options.units);
-        output.note(&format!("read {} as {size}", shape.name));
+        output.remark(&format!("read {} as {size}", shape.name));
         if metrics.length() > height && options.scale.is_none() {
-            output.note("note: the part is longer than the container is high, so those that land aslant stick out; laid in by hand, many more may fit");
+            output.note("the part is longer than the container is high, so those that land aslant stick out; laid in by hand, many more may fit");
         }
     }
 }
 
 /// Says what is amiss with a finished job, even with `--quiet`.
-fn warn(report: &PourReport, options: &PourOptions) -> Outcome {
+fn warn(report: &PourReport, options: &PourOptions, output: &Output) -> Outcome {
     let restless = report.runs.iter().filter(|run| !run.settled).count();
     if restless > 0 {
-        tell(&format!("warning: {} did not come to rest", counted(restless, "run")));
+        output.warn(&format!("warning: {} did not come to rest", counted(restless, "run")));
     }
     let least = report.runs.iter().map(|run| run.count).min();
     if let Some((least, asked)) = least.zip(options.count).filter(|(least, asked)| least < asked) {
-        tell(&format!(
+        output.warn(&format!(
             "warning: as few as {least} of {asked} went in; the container is closed, or a part doesn't pass its mouth"
         ));
     }
     if !report.overlap_met {
         let worst = rounded(report.runs.iter().map(|run| run.overlap).fold(0.0, f64::max), 3);
-        tell(&format!(
+        output.warn(&format!(
             "the overlap of {} was not reached, even with stiffer contacts: the worst is {worst}; \
              allow more with --overlap",
             options.overlap
         ));
     }
     if report.interrupted {
-        tell(&format!(
+        output.warn(&format!(
             "interrupted: kept {} of {}",
             report.runs.len(),
             counted(options.runs, "run")

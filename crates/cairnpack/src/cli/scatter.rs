@@ -7,10 +7,9 @@ use crate::{Error, Layout, Result, Unit};
 use cairnpack_io::landscape::Landscape;
 use serde::Serialize;
 
-use crate::cli::Outcome;
 use crate::cli::figures::{counted, rounded, row};
-use crate::cli::output::{self, Output, has_extension, listed, printable};
-use crate::cli::watch::Watch;
+use crate::cli::output::{self, Output, OutputFlags, has_extension, listed, printable};
+use crate::cli::{Host, Outcome};
 
 /// Along each side of the region that is taken if none is given.
 const PATCHES: f64 = 4.0;
@@ -74,7 +73,7 @@ pub struct Arguments {
     #[command(flatten)]
     glb: GlbFlags,
     #[command(flatten)]
-    output: Output,
+    output: OutputFlags,
 }
 
 #[derive(Serialize)]
@@ -128,13 +127,14 @@ pub fn prepare(
 
 /// Counts the objects, and keeps them if they are wanted.
 fn gather(world: &World, region: Region, output: &Output) -> Result<(ScatterReport, Vec<Object>)> {
-    let (mut objects, keeps) = (Vec::new(), output.files().next().is_some());
-    let report = world.report(region, &Watch::start(output.quiet), |some| {
+    let (mut objects, writes) = (Vec::new(), output.files().next().is_some());
+    let keeps = writes || output.host.keeps();
+    let report = world.report(region, &*output.watch(), |some| {
         if keeps && objects.len() <= MAX_WRITTEN {
             objects.extend_from_slice(some);
         }
     })?;
-    if objects.len() > MAX_WRITTEN {
+    if writes && objects.len() > MAX_WRITTEN {
         let cause = format!("it has {} objects, and a file takes at most 10 million", report.count);
         let remedy = "write it as smaller regions; they fit together exactly";
         return Err(Error::new(cause, remedy).at("the region"));
@@ -142,9 +142,9 @@ fn gather(world: &World, region: Region, output: &Output) -> Result<(ScatterRepo
     Ok((report, objects))
 }
 
-fn summary(arguments: &Arguments, scene: &Scene, printed: &Printed) -> String {
+fn summary(path: Option<&Path>, scene: &Scene, printed: &Printed, output: &Output) -> String {
     let Printed { report, kinds, region: [x0, y0, x1, y1], seed } = printed;
-    let name = arguments.scene.as_ref().map(|path| printable(&path.to_string_lossy()));
+    let name = path.map(|path| printable(&path.to_string_lossy()));
     let unit = scene.units.map(|unit| format!(" {unit}")).unwrap_or_default();
     let kinds =
         kinds.iter().zip(&report.counts).map(|(name, n)| format!("{n} {}", printable(name)));
@@ -163,10 +163,10 @@ fn summary(arguments: &Arguments, scene: &Scene, printed: &Printed) -> String {
     if report.interrupted {
         text += &row("interrupted", "part of the region is missing");
     }
-    let files: Vec<PathBuf> = arguments.output.files().cloned().collect();
+    let files: Vec<PathBuf> = output.files().cloned().collect();
     if !files.is_empty() {
         text += &row("wrote", printable(&listed(&files)));
-    } else if !arguments.output.quiet {
+    } else if !output.quiet && !output.host.keeps() {
         text += "\nTo see it, add --picture forest.png, or -o forest.glb for a 3D viewer.\n";
         if name.is_none() {
             text += "To make it your own: cairnpack scatter --print-scene > forest.toml\n";
@@ -175,11 +175,11 @@ fn summary(arguments: &Arguments, scene: &Scene, printed: &Printed) -> String {
     text
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     if arguments.print_scene {
         return output::print(false, &(), || Scene::FOREST.into()).map(|()| Outcome::Yes);
     }
-    let (path, output) = (arguments.scene.as_deref(), &arguments.output);
+    let (path, output) = (arguments.scene.as_deref(), &arguments.output.to(host));
     let in_scene = |error: Error| match path {
         Some(path) => error.in_file(path.display()),
         None => error,
@@ -207,6 +207,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         region: [region.low[0], region.low[1], region.high[0], region.high[1]],
         seed: scene.seed,
     };
-    output.print(&printed, || summary(arguments, &scene, &printed))?;
+    output.print(&printed, || summary(path, &scene, &printed, output))?;
+    if objects.len() > MAX_WRITTEN {
+        output.note("there is no layout of more than 10 million objects; take smaller regions");
+    } else if host.keeps() {
+        host.keep(Some(world.layout(region, &objects)), None);
+    }
     Ok(if report.interrupted { Outcome::Interrupted } else { Outcome::Yes })
 }

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Layout, Monitor, Result, StandOptions, StandReport, TiltAxis, Unit, Verdict};
 use cairnpack_core::words::{as_decimal, parse_sizes, split_quantity};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::cli::Outcome;
 use crate::cli::figures::row;
-use crate::cli::output::{Output, printable, tell};
+use crate::cli::output::{Output, OutputFlags, printable};
 use crate::cli::stand_summary::summary;
-use crate::cli::watch::Watch;
+use crate::cli::{Host, Outcome, Picture};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -49,7 +48,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
     #[command(flatten)]
-    output: Output,
+    output: OutputFlags,
 }
 
 type Length = (f64, Option<Unit>);
@@ -71,7 +70,12 @@ struct Answer {
 #[derive(Serialize)]
 struct Failure {
     file: String,
-    error: String,
+    #[serde(serialize_with = "as_text")]
+    error: Error,
+}
+
+fn as_text<S: Serializer>(error: &Error, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_str(error)
 }
 
 #[derive(Default, Serialize)]
@@ -119,12 +123,13 @@ impl Arguments {
     fn solve(
         &self,
         path: &Path,
+        output: &Output,
         monitor: &dyn Monitor,
     ) -> Result<(Layout, StandOptions, StandReport)> {
-        let mut layout = self.output.read_stack(path)?;
+        let mut layout = output.read_stack(path)?;
         layout.units = layout.units.or(self.units);
         if layout.units.is_none() && self.flag_units().any(|unit| unit == Unit::Millimetre) {
-            self.output.note(&format!("note: {}: taken to be in mm", path.display()));
+            output.note(&format!("{}: taken to be in mm", path.display()));
             layout.units = Some(Unit::Millimetre);
         }
         let options = self.options(&layout)?;
@@ -133,18 +138,22 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let Arguments { files, output, .. } = arguments;
+fn picture(layout: Layout, options: StandOptions, report: StandReport) -> Picture {
+    Box::new(move |path| crate::export_stand_picture(&layout, &options, &report, path))
+}
+
+pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
+    let (files, output) = (&arguments.files, &arguments.output.to(host));
     if files.len() > 1 && output.files().next().is_some() {
         let cause = format!("-o and --picture hold one stack, and there are {}", files.len());
         return Err(Error::new(cause, "give one file at a time"));
     }
     output.prepare(files)?;
-    let watch = Watch::start(output.quiet);
+    let watch = output.watch();
     let (mut printed, mut summaries, mut saved) = (Printed::default(), Vec::new(), Ok(()));
     for (i, path) in files.iter().enumerate() {
         let share = |done: f64| watch.report((i as f64 + done) / files.len() as f64);
-        let solved = arguments.solve(path, &share);
+        let solved = arguments.solve(path, output, &share);
         if share(1.0).is_break() {
             break;
         }
@@ -156,10 +165,14 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                 saved = output.save_drawn(&layout, &draw).map(drop);
                 let heading = (files.len() > 1).then(|| row("file", printable(&file)));
                 summaries.push(heading.unwrap_or_default() + &summary(&layout, &options, &report));
-                printed.results.push(Answer { file, report, units: layout.units });
+                let units = layout.units;
+                if host.keeps() && files.len() == 1 {
+                    host.keep(Some(layout.clone()), Some(picture(layout, options, report.clone())));
+                }
+                printed.results.push(Answer { file, report, units });
             }
             Err(error) => {
-                printed.errors.push(Failure { error: error.in_file(&file).to_string(), file });
+                printed.errors.push(Failure { error: error.in_file(&file), file });
             }
         }
     }
@@ -168,12 +181,22 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if !results.is_empty() {
         output.print(&printed, || summaries.join("\n"))?;
     }
-    errors.iter().for_each(|failure| tell(&format!("error: {}", failure.error)));
+    for (told, failure) in (1..).zip(errors) {
+        // With no answer at all, the command itself has failed.
+        if told == files.len() {
+            return Err(failure.error.clone());
+        }
+        output.warn(&format!("error: {}", failure.error));
+    }
     saved?;
     let is_sound =
         |own: &StandReport| own.verdict == Verdict::Stable && own.first_failure.is_none();
     Ok(if results.len() + errors.len() < files.len() {
-        tell(&format!("interrupted: {} of {} files have an answer", results.len(), files.len()));
+        output.warn(&format!(
+            "interrupted: {} of {} files have an answer",
+            results.len(),
+            files.len()
+        ));
         Outcome::Interrupted
     } else if !errors.is_empty() {
         Outcome::BadInput

@@ -17,12 +17,22 @@ pub fn measure_files(
     options: &MeasureOptions,
     monitor: &dyn Monitor,
 ) -> Result<Option<MeasureReport>> {
+    measure_read(paths, &|path| cairnpack_io::read_layout(path), options, monitor)
+}
+
+/// The same, with the caller's own reader.
+pub fn measure_read(
+    paths: &[impl AsRef<Path>],
+    read: &dyn Fn(&Path) -> Result<Layout>,
+    options: &MeasureOptions,
+    monitor: &dyn Monitor,
+) -> Result<Option<MeasureReport>> {
     let mut layouts: Vec<Layout> = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
         if monitor.report(0.0).is_break() {
             return Ok(None);
         }
-        let layout = cairnpack_io::read_layout(path)?;
+        let layout = read(path)?;
         let admitted = admit(&layout, layouts.first().unwrap_or(&layout), options);
         admitted.map_err(|error| error.in_file(path.display()))?;
         layouts.push(layout);

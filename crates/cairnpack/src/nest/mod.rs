@@ -1,6 +1,8 @@
 //! Outlines on the least strip or sheets.
 
 #[cfg(feature = "io")]
+mod named;
+#[cfg(feature = "io")]
 mod order;
 #[cfg(feature = "io")]
 mod request;

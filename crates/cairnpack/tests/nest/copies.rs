@@ -24,7 +24,8 @@ fn of_outline(outline: &[[f64; 2]], copies: usize, strip: f64, iterations: u64) 
 
 fn of_word(part: &str, copies: usize, strip: f64, iterations: u64) -> NestOptions {
     let mut request = NestRequest::new(&[part]);
-    (request.strip, request.copies) = (Some(strip.to_string()), Some(copies));
+    request.set("strip", strip.to_string()).unwrap();
+    request.set("copies", copies.to_string()).unwrap();
     let mut options = request.read().unwrap().options;
     options.effort = Effort::Iterations(iterations);
     options

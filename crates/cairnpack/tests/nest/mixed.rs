@@ -8,7 +8,7 @@ use crate::nest;
 
 fn job(parts: &[&str], stock: Stock, iterations: u64) -> NestOptions {
     let mut request = NestRequest::new(parts);
-    request.strip = Some("1".into());
+    request.set("strip", "1").unwrap();
     let mut options = request.read().unwrap().options;
     (options.stock, options.effort) = (stock, Effort::Iterations(iterations));
     options

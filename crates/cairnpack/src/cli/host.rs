@@ -1,0 +1,54 @@
+//! Who a command works for: a terminal, or a program such as the Python package.
+
+use std::path::Path;
+
+use crate::{Layout, Monitor, Result};
+
+/// Draws a result into a `.png` or `.svg`.
+pub type Picture = Box<dyn Fn(&Path) -> Result<()> + Send + Sync>;
+
+/// How much a message matters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    /// What goes on, which a program can read in the result.
+    Remark,
+    /// What was mended, assumed or left out.
+    Note,
+    /// What is amiss with the result.
+    Warning,
+}
+
+/// All that a command needs besides its arguments and files.
+pub trait Host {
+    /// Follows long work until it is dropped.
+    fn watch(&self, quiet: bool) -> Box<dyn Monitor + '_>;
+
+    /// Takes a message.
+    fn tell(&self, tone: Tone, message: &str);
+
+    /// Takes the result, in the forms that it needs.
+    fn print(
+        &self,
+        as_json: bool,
+        json: &dyn Fn() -> serde_json::Result<String>,
+        summary: &dyn Fn() -> String,
+    ) -> Result<()>;
+
+    /// The layout that it holds under this name, in place of a file.
+    fn held(&self, _name: &Path) -> Option<Layout> {
+        None
+    }
+
+    /// Whether it has a use for [`keep`](Self::keep).
+    fn keeps(&self) -> bool {
+        false
+    }
+
+    /// Takes the result's layout, and its picture if that is not the layout's own.
+    fn keep(&self, _layout: Option<Layout>, _picture: Option<Picture>) {}
+
+    /// Fails if nobody waits for the result any more, so that no file is written unexpectedly.
+    fn require_waiting(&self) -> Result<()> {
+        Ok(())
+    }
+}

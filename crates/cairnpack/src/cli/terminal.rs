@@ -1,0 +1,40 @@
+//! The host of the `cairnpack` command: standard output, standard error and Ctrl-C.
+
+use std::io::{ErrorKind, Write};
+
+use crate::cli::host::{Host, Tone};
+use crate::cli::output::tell;
+use crate::cli::watch::Watch;
+use crate::{Error, Monitor, Result};
+
+pub struct Terminal;
+
+impl Host for Terminal {
+    fn watch(&self, quiet: bool) -> Box<dyn Monitor + '_> {
+        Box::new(Watch::start(quiet))
+    }
+
+    fn tell(&self, tone: Tone, message: &str) {
+        tell(&format!("{}{message}", if tone == Tone::Note { "note: " } else { "" }));
+    }
+
+    fn print(
+        &self,
+        as_json: bool,
+        json: &dyn Fn() -> serde_json::Result<String>,
+        summary: &dyn Fn() -> String,
+    ) -> Result<()> {
+        write_out(if as_json { json().map(|json| json + "\n") } else { Ok(summary()) })
+    }
+}
+
+/// Writes on standard output. A reader that has gone away is no error.
+fn write_out(text: serde_json::Result<String>) -> Result<()> {
+    match text.map_err(Into::into).and_then(|text| std::io::stdout().write_all(text.as_bytes())) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(
+            format!("the result can't be printed: {error}"),
+            "check where the output goes",
+        )),
+        _ => Ok(()),
+    }
+}
