@@ -43,7 +43,9 @@ class Step:
             return self.add(UNITS[name])
         inch = self.add(f"LENGTH_MEASURE_WITH_UNIT(LENGTH_MEASURE(25.4),{self.unit('mm')})")
         length = self.add("DIMENSIONAL_EXPONENTS(1.,0.,0.,0.,0.,0.,0.)")
-        return self.add(f"(CONVERSION_BASED_UNIT('INCH',{inch}) LENGTH_UNIT() NAMED_UNIT({length}))")
+        return self.add(
+            f"(CONVERSION_BASED_UNIT('INCH',{inch}) LENGTH_UNIT() NAMED_UNIT({length}))"
+        )
 
     def text(self, faces, unit):
         shell = self.add(f"CLOSED_SHELL('',({','.join(faces)}))")
@@ -77,7 +79,9 @@ def box(size, unit):
     at = {own: [side * bit for side, bit in zip(size, own, strict=True)] for own in corners}
     vertices = {own: step.vertex(at[own]) for own in corners}
     edges = {
-        (a, b): step.add(f"EDGE_CURVE('',{vertices[a]},{vertices[b]},{step.line(at[a], at[b])},.T.)")
+        (a, b): step.add(
+            f"EDGE_CURVE('',{vertices[a]},{vertices[b]},{step.line(at[a], at[b])},.T.)"
+        )
         for a, b in itertools.combinations(corners, 2)
         if math.dist(a, b) == 1
     }

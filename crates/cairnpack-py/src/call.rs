@@ -112,8 +112,8 @@ pub fn call(
     watched(py, progress.as_ref(), work)?.map_err(exception)
 }
 
-/// The long flags of each command.
+/// The long flags of each command, and whether they take a value.
 #[pyfunction]
-pub fn flags() -> Vec<(String, Vec<String>)> {
+pub fn flags() -> Vec<(String, Vec<(String, bool)>)> {
     cli::flags()
 }

@@ -14,7 +14,7 @@ use crate::error::exception;
 
 /// A valid layout, which never changes.
 #[derive(Clone)]
-#[pyclass(frozen, skip_from_py_object, module = "cairnpack._native")]
+#[pyclass(frozen, module = "cairnpack._native")]
 pub struct Layout(Arc<cairnpack::Layout>);
 
 impl From<cairnpack::Layout> for Layout {

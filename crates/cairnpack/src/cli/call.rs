@@ -17,10 +17,12 @@ pub fn call(arguments: Vec<OsString>, host: &dyn Host) -> Result<()> {
     Cli::try_parse_from(arguments).map_err(|error| refusal(&error))?.command.run(host).map(drop)
 }
 
-/// The long flags of each command.
-pub fn flags() -> Vec<(String, Vec<String>)> {
+/// The long flags of each command, and whether they take a value.
+pub fn flags() -> Vec<(String, Vec<(String, bool)>)> {
     let of = |command: &clap::Command| {
-        let flags = command.get_arguments().filter_map(|flag| flag.get_long().map(String::from));
+        let flags = command.get_arguments().filter_map(|flag| {
+            Some((flag.get_long()?.to_owned(), flag.get_action().takes_values()))
+        });
         (command.get_name().to_owned(), flags.collect())
     };
     Cli::command().get_subcommands().map(of).collect()

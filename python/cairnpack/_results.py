@@ -1,0 +1,67 @@
+"""Results that come with a layout or a picture."""
+
+import json
+from typing import Any
+
+from . import _native
+from ._call import drawn
+from ._layout import Layout
+from ._record import Result
+from ._shapes import PathLike
+
+
+class PicturedResult(Result):
+    """A result that a notebook shows with its picture."""
+
+    def __init__(self, reply: _native.Reply) -> None:
+        super().__init__(json.loads(reply.json), reply.summary)
+        self._reply: _native.Reply | None = reply
+        self._png: bytes | None = None
+
+    def _own_picture(self) -> bytes | None:
+        if self._reply:
+            self._png, self._reply = drawn(self._reply.draw), None
+        return self._png
+
+    def _repr_png_(self) -> bytes | None:
+        return self._own_picture()
+
+    def _ipython_display_(self) -> None:
+        # A notebook would show only the picture of an object that has both.
+        from IPython.display import display
+
+        display({"text/plain": repr(self)}, raw=True)
+        if png := self._repr_png_():
+            display({"image/png": png, "text/plain": ""}, raw=True)
+
+    def __getstate__(self) -> dict[str, Any]:
+        self._own_picture()
+        return vars(self)
+
+
+class LayoutResult(PicturedResult):
+    """A result, and the layout that it is about."""
+
+    def __init__(self, reply: _native.Reply, source: PathLike | None = None) -> None:
+        super().__init__(reply)
+        self._layout = None if reply.layout is None else Layout._of(reply.layout, source)
+
+    @property
+    def layout(self) -> Layout:
+        """The layout; of a pour, that of its first run."""
+        if self._layout is None:
+            raise ValueError("this result is of several files or too many objects for one layout")
+        return self._layout
+
+    def _repr_png_(self) -> bytes | None:
+        return self._own_picture() or (None if self._layout is None else self._layout._repr_png_())
+
+
+class StandResult(LayoutResult):
+    """The `results` of `stand`. With one stack, its keys are at hand: `result.verdict`."""
+
+    def __getattr__(self, name: str) -> Any:
+        results = self.get("results", ())
+        if len(results) == 1 and name in results[0]:
+            return getattr(results[0], name)
+        return super().__getattr__(name)
