@@ -22,6 +22,7 @@ def pour(
     max_mass: str | float | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    record: bool = False,
     mix: str | Sequence[float] | None = None,
     mix_by: Literal["number", "volume", "mass"] | None = None,
     scale: PathLike | None = None,
@@ -54,6 +55,7 @@ def pour(
         max_mass: The most that the contents may weigh, such as "15kg".
         seed: The same seed gives the same result.
         threads: How many runs are made side by side.
+        record: Have the viewer replay the first run; `output` must be an .html file.
         mix: The share of each shape.
         mix_by: What those are shares of.
         scale: How sizes vary: "uniform:0.8..1.2", "normal:MEAN,SD", "lognormal:MEDIAN,SIGMA" or a

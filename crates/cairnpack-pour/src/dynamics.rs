@@ -22,9 +22,17 @@ const STUBBORN_ROUND: usize = 3;
 /// A pour takes about as long as this many taps.
 const TAPS_PER_POUR: f64 = 2.0;
 
-pub fn run(setup: &Setup, seed: u64, progress: &mut Progress) -> ControlFlow<(), Result<Outcome>> {
+pub fn run(
+    setup: &Setup,
+    seed: u64,
+    record: bool,
+    progress: &mut Progress,
+) -> ControlFlow<(), Result<Outcome>> {
     let options = setup.options;
     let (mut pile, mut feed) = (Pile::new(setup), Feed::new(setup, seed));
+    if record {
+        pile.record();
+    }
     let work = TAPS_PER_POUR + options.shake as f64;
     let mut pouring = |done: f64| progress(done * TAPS_PER_POUR / work);
     match options.count {
@@ -57,7 +65,10 @@ pub fn run(setup: &Setup, seed: u64, progress: &mut Progress) -> ControlFlow<(),
             Ok(Outcome { problems, .. }) if !problems.is_empty() && repairs < MAX_REPAIRS => {
                 repair(&mut pile, &mut feed, &problems, repairs, progress)?;
             }
-            outcome => return ControlFlow::Continue(outcome),
+            outcome => {
+                let recording = pile.recording();
+                return ControlFlow::Continue(outcome.map(|own| Outcome { recording, ..own }));
+            }
         }
         repairs += 1;
     }

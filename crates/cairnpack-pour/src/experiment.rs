@@ -6,7 +6,7 @@ use cairnpack_core::queries::{CheckOptions, Problem, check, densities};
 use cairnpack_core::{Layout, Result};
 
 use crate::setup::{Pose, Setup};
-use crate::{Method, Run, deposit, dynamics, pile};
+use crate::{Method, Recording, Run, deposit, dynamics, pile};
 
 /// Reports the fraction of a run that is done, and says whether to go on.
 pub type Progress<'a> = dyn FnMut(f64) -> ControlFlow<()> + 'a;
@@ -21,19 +21,19 @@ pub const EXACT_LID_SLACK: f64 = 1e-8;
 pub fn run(
     setup: &Setup,
     seed: u64,
+    record: bool,
     progress: &mut Progress,
-) -> ControlFlow<(), Result<(Run, Layout)>> {
-    let outcome = match setup.options.method {
-        Method::Dynamics => dynamics::run(setup, seed, progress)?,
+) -> ControlFlow<(), Result<Outcome>> {
+    let ((bodies, settled), exact) = match setup.options.method {
+        Method::Dynamics => return dynamics::run(setup, seed, record, progress),
         Method::Deposit if deposit::is_exact(setup) => {
-            Outcome::of(setup, seed, &deposit::run(setup, seed, progress)?, true, true)
+            ((deposit::run(setup, seed, progress)?, true), true)
         }
-        Method::Deposit => {
-            let (bodies, settled) = pile::one_by_one(setup, seed, progress)?;
-            Outcome::of(setup, seed, &bodies, settled, false)
-        }
+        Method::Deposit => (pile::one_by_one(setup, seed, progress)?, false),
     };
-    ControlFlow::Continue(outcome.map(|outcome| (outcome.run, outcome.layout)))
+    let recording = record.then(|| Recording::of_deposit(setup, &bodies));
+    let outcome = Outcome::of(setup, seed, &bodies, settled, exact);
+    ControlFlow::Continue(outcome.map(|outcome| Outcome { recording, ..outcome }))
 }
 
 /// Whether a body reaches above the rim, by more than the rounding of an `exact` method or of the
@@ -50,6 +50,7 @@ pub struct Outcome {
     pub run: Run,
     pub layout: Layout,
     pub problems: Vec<Problem>,
+    pub recording: Option<Recording>,
 }
 
 impl Outcome {
@@ -95,6 +96,6 @@ impl Outcome {
             overlap: report.overlap.max(report.protrusion),
             settled,
         };
-        Ok(Self { run, layout, problems: report.problems })
+        Ok(Self { run, layout, problems: report.problems, recording: None })
     }
 }

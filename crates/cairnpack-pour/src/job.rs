@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use cairnpack_core::random::run_seed;
 use cairnpack_core::{Error, Layout, Monitor, Result};
 
+use crate::experiment::Outcome;
 use crate::setup::Setup;
-use crate::{PourOptions, PourReport, Run, experiment};
+use crate::{PourOptions, PourReport, Recording, Run, experiment};
 
 /// The steps in which a run's progress is counted.
 const RUN_STEPS: f64 = 1e6;
@@ -50,21 +51,22 @@ pub fn pour(options: &PourOptions, monitor: &dyn Monitor) -> Result<PourReport> 
                     ControlFlow::Continue(())
                 }
             };
+            let (seed, record) = (run_seed(options.seed, index), options.record && index == 0);
             if let ControlFlow::Continue(outcome) =
-                experiment::run(&job.0, run_seed(options.seed, index), &mut progress)
+                experiment::run(&job.0, seed, record, &mut progress)
             {
-                let (run, layout) = outcome?;
-                finished.lock().unwrap_or_else(|e| e.into_inner()).add(index, run, layout);
+                finished.lock().unwrap_or_else(|e| e.into_inner()).add(index, outcome?);
                 let _ = progress(1.0);
             }
         }
     });
     outcomes.into_iter().collect::<Result<()>>()?;
 
-    let Finished { mut runs, first } = finished.into_inner().unwrap_or_else(|e| e.into_inner());
+    let Finished { mut runs, first, recording } =
+        finished.into_inner().unwrap_or_else(|e| e.into_inner());
     runs.sort_by_key(|entry| entry.0);
     let runs = runs.into_iter().map(|entry| entry.1).collect();
-    Ok(PourReport::new(&job.0, runs, first.map(|entry| entry.1)))
+    Ok(PourReport { recording, ..PourReport::new(&job.0, runs, first.map(|entry| entry.1)) })
 }
 
 /// Shapes and a container, prepared once for any number of runs.
@@ -83,7 +85,8 @@ impl<'a> Job<'a> {
             most = most.max(fraction);
             monitor.report(most)
         };
-        experiment::run(&self.0, seed, &mut progress).continue_value().transpose()
+        let outcome = experiment::run(&self.0, seed, false, &mut progress).continue_value();
+        Ok(outcome.transpose()?.map(|outcome| (outcome.run, outcome.layout)))
     }
 
     /// Sums up runs of this job.
@@ -97,13 +100,15 @@ impl<'a> Job<'a> {
 struct Finished {
     runs: Vec<(usize, Run)>,
     first: Option<(usize, Layout)>,
+    recording: Option<Recording>,
 }
 
 impl Finished {
-    fn add(&mut self, index: usize, run: Run, layout: Layout) {
+    fn add(&mut self, index: usize, Outcome { run, layout, recording, .. }: Outcome) {
         self.runs.push((index, run));
         if self.first.as_ref().is_none_or(|first| index < first.0) {
             self.first = Some((index, layout));
+            self.recording = recording;
         }
     }
 }

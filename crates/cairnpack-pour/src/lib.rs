@@ -20,6 +20,7 @@ mod options;
 mod part;
 mod pile;
 mod protocol;
+mod recording;
 mod report;
 mod setup;
 mod statistics;
@@ -28,5 +29,6 @@ mod vessel;
 
 pub use job::{Job, pour};
 pub use options::{Method, MixBy, PourOptions, Stop};
+pub use recording::{Recording, Track};
 pub use report::{Fits, Limit, PartReport, PourReport, Run};
 pub use statistics::Summary;

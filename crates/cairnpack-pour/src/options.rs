@@ -128,6 +128,10 @@ pub struct PourOptions {
     /// How many threads work; by default one per core. It changes no result.
     #[serde(skip)]
     pub threads: Option<usize>,
+    /// Keeps how the bodies of the first run moved, as the report's `recording`. It changes no
+    /// result.
+    #[serde(skip)]
+    pub record: bool,
 }
 
 impl PourOptions {
@@ -156,6 +160,7 @@ impl PourOptions {
             max_mass: None,
             seed: 1,
             threads: None,
+            record: false,
         }
     }
 

@@ -3,6 +3,7 @@
 use cairnpack_core::Layout;
 use serde::{Deserialize, Serialize};
 
+use crate::Recording;
 use crate::setup::Setup;
 use crate::statistics::{self, Summary};
 
@@ -49,6 +50,9 @@ pub struct PourReport {
     /// The pile of the first of `runs`.
     #[serde(skip)]
     pub layout: Option<Layout>,
+    /// How that pile came about, if `record` was set and the job's first run was finished.
+    #[serde(skip)]
+    pub recording: Option<Recording>,
 }
 
 /// One experiment.
@@ -164,6 +168,7 @@ impl PourReport {
                 .collect(),
             runs,
             layout,
+            recording: None,
         }
     }
 }

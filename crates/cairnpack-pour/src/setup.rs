@@ -164,7 +164,7 @@ impl<'a> Setup<'a> {
         layout
     }
 
-    fn placement(&self, body: &Pose) -> Placement {
+    pub fn placement(&self, body: &Pose) -> Placement {
         let Item { part: shape, scale } = body.item;
         let (part, scale) = (&self.parts[shape], scale * self.recipe.typical[shape]);
         let to_user = if self.dimension == 2 { STANDING.inverse() } else { DQuat::IDENTITY };

@@ -67,7 +67,8 @@ pub use cairnpack_core::{
 pub use cairnpack_io::{StackFile, check_output, export, export_picture, read_layout, read_stack};
 #[cfg(feature = "pour")]
 pub use cairnpack_pour::{
-    Fits, Limit, Method, MixBy, PartReport, PourOptions, PourReport, Run, Stop, Summary, pour,
+    Fits, Limit, Method, MixBy, PartReport, PourOptions, PourReport, Recording, Run, Stop, Summary,
+    pour,
 };
 #[cfg(all(feature = "pour", feature = "io"))]
 pub use inputs::PourInputs;

@@ -14,6 +14,7 @@ use crate::contact::Frame;
 use crate::engine::{self, Engine, Motion, TICK, Tuning};
 use crate::experiment::Progress;
 use crate::protocol::GRAVITY;
+use crate::recording::{Recorder, Recording};
 use crate::setup::{Pose, Setup};
 use crate::supply::Item;
 pub use feed::Feed;
@@ -97,6 +98,7 @@ pub struct Pile<'a> {
     present: Vec<usize>,
     /// No buried body's centre is higher than this.
     buried_below: f64,
+    recorder: Option<Recorder>,
 }
 
 impl<'a> Pile<'a> {
@@ -112,7 +114,17 @@ impl<'a> Pile<'a> {
             bodies: Vec::new(),
             present: Vec::new(),
             buried_below: f64::MIN,
+            recorder: None,
         }
+    }
+
+    /// Has an empty pile keep how its bodies move.
+    pub fn record(&mut self) {
+        self.recorder = Some(Recorder::default());
+    }
+
+    pub fn recording(self) -> Option<Recording> {
+        Some(self.recorder?.finish(self.setup, self.bodies.iter().map(Body::pose)))
     }
 
     /// The bodies in the container, with their numbers.
@@ -133,6 +145,9 @@ impl<'a> Pile<'a> {
         self.engine.insert(id, &body, Some(motion));
         self.bodies.push(body);
         self.present.push(id);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.add(self.ticks, pose);
+        }
         id
     }
 
@@ -144,6 +159,9 @@ impl<'a> Pile<'a> {
         for &id in ids {
             self.engine.remove(id);
             self.bodies[id].state = State::Removed;
+            if let Some(recorder) = &mut self.recorder {
+                recorder.remove(self.ticks, id);
+            }
         }
         self.present.retain(|&id| self.bodies[id].state != State::Removed);
     }
@@ -183,6 +201,9 @@ impl<'a> Pile<'a> {
             body.falling =
                 fell > FALLING * TICK || (before.falling && fell > 0.4 * GRAVITY * TICK * TICK);
             body.slow = if slow { body.slow + 1 } else { 0 };
+            if let Some(recorder) = &mut self.recorder {
+                recorder.see(self.setup, self.ticks, id, body.pose());
+            }
         }
     }
 

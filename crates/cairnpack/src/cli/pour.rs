@@ -1,11 +1,11 @@
 //! `cairnpack pour`.
 
-use crate::{PourInputs, PourOptions, PourReport, PourRequest, Result, Unit};
+use crate::{Error, PourInputs, PourOptions, PourReport, PourRequest, Result, Unit};
 use cairnpack_core::metrics::Metrics;
 use serde::Serialize;
 
 use crate::cli::figures::{counted, lengths, rounded};
-use crate::cli::output::{Output, OutputFlags};
+use crate::cli::output::{Output, OutputFlags, has_extension};
 use crate::cli::{Host, Outcome, pass_on, pour_summary};
 
 /// What is poured, and into what, when nothing is named.
@@ -54,6 +54,9 @@ pub struct Arguments {
     /// How many runs are made side by side [default: one per core]
     #[arg(long, value_name = "N")]
     threads: Option<String>,
+    /// Have the viewer, -o FILE.html, replay the first run
+    #[arg(long)]
+    record: bool,
 
     /// The share of each shape, such as 3,1 [default: equal]
     #[arg(long, value_name = "SHARES", help_heading = "Mixtures")]
@@ -126,7 +129,12 @@ impl Arguments {
 pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     let (output, request) = (&arguments.output.to(host), arguments.request()?);
     output.prepare(&request.files())?;
-    let PourInputs { options, notes, mass_units, .. } = request.read()?;
+    if arguments.record && !output.files().any(|path| has_extension(path, &["html"])) {
+        let error = Error::new("only the viewer can replay a pour", "add -o FILE.html");
+        return Err(error.at("--record"));
+    }
+    let PourInputs { mut options, notes, mass_units, .. } = request.read()?;
+    options.record = arguments.record;
     notes.iter().for_each(|note| output.note(note));
     describe(&options, output);
 

@@ -2,6 +2,7 @@
 
 mod containers;
 mod mixtures;
+mod recording;
 mod taps;
 
 use std::ops::ControlFlow;
