@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use cairnpack_core::{Error, Layout, Placement, Result, Shape, polygon};
 
 use crate::landscape::Landscape;
-use crate::{Overlay, dxf, files, layout_json, picture, svg};
+use crate::{Overlay, dxf, files, layout_json, picture, svg, viewer};
 
 const DISC_SIDES: usize = 64;
 
 #[derive(Clone, Copy)]
 enum Format {
     Dxf,
+    Html,
     Json,
     Png,
     Svg,
@@ -22,6 +23,7 @@ impl Format {
     fn of(path: &Path) -> Result<Self> {
         match files::extension(path).as_str() {
             "dxf" => Ok(Self::Dxf),
+            "html" => Ok(Self::Html),
             "json" => Ok(Self::Json),
             "png" => Ok(Self::Png),
             "svg" => Ok(Self::Svg),
@@ -71,6 +73,7 @@ pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
     let whole = |bytes| vec![(path.to_owned(), bytes)];
     let encoded = Format::of(path).and_then(|format| match format {
         Format::Dxf => by_sheet(layout, path, dxf::encode),
+        Format::Html => viewer::encode(layout).map(whole),
         Format::Json => layout_json::encode(layout).map(whole),
         Format::Png => picture::png(layout).map(whole),
         Format::Svg if is_for_cutting(layout) => by_sheet(layout, path, svg::encode),
@@ -94,8 +97,11 @@ pub fn export_picture(layout: &Layout, path: impl AsRef<Path>) -> Result<()> {
     draw(layout, path.as_ref(), picture::png, picture::svg)
 }
 
-/// The same, with an overlay.
+/// The same, or the viewer (`.html`), with an overlay.
 pub fn export_overlaid(layout: &Layout, overlay: &Overlay, path: &Path) -> Result<()> {
+    if viewer::is_viewer(path) {
+        return viewer::export_overlaid(layout, overlay, path);
+    }
     draw(layout, path, |layout| overlay.png(layout), |layout| overlay.svg(layout))
 }
 
@@ -151,7 +157,7 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
 
 /// The path that [`export`] to `path` would give the sheet with the number that ends `other`.
 pub fn sheet_path_like(path: &Path, other: &Path) -> Option<PathBuf> {
-    let by_sheet = !matches!(Format::of(path).ok()?, Format::Json | Format::Png);
+    let by_sheet = !matches!(Format::of(path).ok()?, Format::Html | Format::Json | Format::Png);
     let number = other.file_stem()?.to_string_lossy().rsplit_once('-')?.1.parse().ok()?;
     (by_sheet && number > 0).then(|| numbered(path, number))
 }

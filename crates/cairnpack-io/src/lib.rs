@@ -25,6 +25,7 @@ mod stl;
 mod svg;
 pub mod table;
 mod text;
+pub mod viewer;
 
 use std::path::Path;
 

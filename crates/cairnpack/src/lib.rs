@@ -47,6 +47,8 @@ mod measure;
 #[cfg(feature = "nest")]
 mod nest;
 #[cfg(all(feature = "pour", feature = "io"))]
+mod replay;
+#[cfg(all(feature = "pour", feature = "io"))]
 mod request;
 #[cfg(feature = "scatter")]
 pub mod scatter;
@@ -76,6 +78,8 @@ pub use inputs::PourInputs;
 pub use measure::*;
 #[cfg(feature = "nest")]
 pub use nest::*;
+#[cfg(all(feature = "pour", feature = "io"))]
+pub use replay::export_replay;
 #[cfg(all(feature = "pour", feature = "io"))]
 pub use request::PourRequest;
 #[cfg(feature = "stand")]

@@ -3,7 +3,7 @@
 use cairnpack_core::drawing::Rgb;
 use cairnpack_core::mesh::area_vector;
 use cairnpack_core::{Error, Result, Unit};
-use glam::{DQuat, DVec2, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -11,8 +11,6 @@ use super::gltf::{Document, Pose, Surface};
 use super::{GROUND, Landscape, Look, Thing};
 
 const BARK: Rgb = [110, 78, 52];
-/// Along the longer side of uneven ground.
-const GROUND_CELLS: f64 = 256.0;
 
 fn y_up(point: DVec3) -> DVec3 {
     DVec3::new(point.x, point.z, 0.0 - point.y)
@@ -54,35 +52,23 @@ impl Landscape<'_> {
     }
 
     fn pose(&self, thing: &Thing) -> Pose {
-        let (look, normal) = (&self.looks[thing.kind], y_up(thing.normal));
-        let axis = DVec3::Y.cross(normal);
-        let angle = look.lean * libm::atan2(axis.length(), normal.y);
-        let tilt = DQuat::from_axis_angle(axis.normalize_or(DVec3::X), angle);
+        let (look, turn) = (&self.looks[thing.kind], self.turn(thing));
         Pose {
             translation: self.local(thing.position).into(),
-            rotation: (tilt * DQuat::from_rotation_y(thing.heading)).as_quat().into(),
+            rotation: y_up(turn.xyz()).extend(turn.w).as_vec4().into(),
             scale: [(thing.radius * look.mesh_scale * self.metres()) as f32; 3],
         }
     }
 
     fn ground_surface(&self) -> Surface {
-        let [low, high] = self.region;
-        let most = if self.relief.is_some() { GROUND_CELLS } else { 1.0 };
-        let cells = ((high - low) / (high - low).max_element() * most).ceil().max(DVec2::ONE);
-        let [columns, rows] = cells.to_array().map(|count| count as u32);
-        let mut surface = Surface { colour: linear(GROUND), ..Surface::default() };
-        for (x, y) in (0..=rows).flat_map(|y| (0..=columns).map(move |x| (x, y))) {
-            let at = low + (high - low) * DVec2::new(x.into(), y.into()) / cells;
-            let (elevation, normal) =
-                self.relief.as_ref().map_or((0.0, DVec3::Z.into()), |relief| relief(at.into()));
-            surface.positions.push(self.local(at.extend(elevation)));
-            surface.normals.push(y_up(normal.into()).as_vec3());
-            if x < columns && y < rows {
-                let [near, far] = [y, y + 1].map(|row| row * (columns + 1) + x);
-                surface.indices.extend([near, near + 1, far + 1, near, far + 1, far]);
-            }
+        let (points, indices) = self.ground_grid();
+        Surface {
+            colour: linear(GROUND),
+            positions: points.iter().map(|&(point, _)| self.local(point)).collect(),
+            normals: points.iter().map(|&(_, normal)| y_up(normal).as_vec3()).collect(),
+            indices,
+            ..Surface::default()
         }
-        surface
     }
 }
 

@@ -4,6 +4,7 @@ mod glb;
 mod gltf;
 mod look;
 mod model;
+mod solid;
 mod stand_in;
 
 use std::path::Path;
@@ -14,7 +15,7 @@ pub use look::Look;
 use serde::Deserialize;
 
 use crate::table::{Cell, encode_rows};
-use crate::{files, picture};
+use crate::{files, picture, viewer};
 
 /// The colour of level ground.
 pub(crate) const GROUND: [u8; 3] = [226, 224, 200];
@@ -116,7 +117,7 @@ impl Landscape<'_> {
 
     /// Whether the extension names a format that [`write`](Self::write) knows.
     pub fn writes(path: &Path) -> bool {
-        matches!(files::extension(path).as_str(), "csv" | "glb" | "png" | "svg")
+        matches!(files::extension(path).as_str(), "csv" | "glb" | "html" | "png" | "svg")
     }
 
     /// Checks that a scattered layout could be written to `path`.
@@ -164,7 +165,7 @@ impl Landscape<'_> {
         })
     }
 
-    /// Writes a `.glb`, a `.csv`, or a picture as `.png` or `.svg`, whole or not at all.
+    /// Writes a `.glb`, a `.csv`, the viewer as `.html`, or a picture as `.png` or `.svg`, whole or not at all.
     ///
     /// # Errors
     /// If the extension names none of these, or the file can't be written.
@@ -172,6 +173,7 @@ impl Landscape<'_> {
         let encoded = match files::extension(path).as_str() {
             "csv" => self.table(),
             "glb" => glb::encode(self),
+            "html" => Ok(viewer::encode_landscape(self)),
             "png" => picture::aerial::png(self),
             "svg" => picture::aerial::svg(self),
             _ => Err(unknown_format()),
@@ -205,6 +207,6 @@ impl Landscape<'_> {
 }
 
 fn unknown_format() -> Error {
-    let remedy = "end it in .glb, .csv, .json, .png, .svg or .dxf";
+    let remedy = "end it in .glb, .html, .csv, .json, .png, .svg or .dxf";
     Error::new("the extension names no format to write", remedy)
 }

@@ -5,9 +5,9 @@ mod overlay;
 mod plan;
 mod poster;
 mod raster;
-mod scene;
+pub mod scene;
 mod shading;
-mod view;
+pub mod view;
 
 use base64::Engine;
 use cairnpack_core::{Error, Layout, Result};
@@ -19,7 +19,7 @@ use scene::Scene;
 const PICTURE_SIDE: f64 = 1200.0;
 
 /// Rows of red, green and blue, from the top.
-struct Image {
+pub struct Image {
     width: usize,
     height: usize,
     pixels: Vec<[u8; 3]>,

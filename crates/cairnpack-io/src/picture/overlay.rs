@@ -25,6 +25,8 @@ pub struct Overlay {
     pub colours: Vec<Rgb>,
     /// Whether each placement shows through what is in front of it.
     pub shows_through: Vec<bool>,
+    /// The shape that only stands for the ground, if one does.
+    pub ground: Option<usize>,
     /// Drawn over all bodies: patches first, and near ones over far ones.
     pub marks: Vec<Mark>,
     /// A line of text.
@@ -91,7 +93,7 @@ fn arrow(line: &[DVec2], width: f64) -> Option<Vec<DVec2>> {
 }
 
 impl Overlay {
-    fn scene<'a>(&self, layout: &'a Layout) -> Scene<'a> {
+    pub(crate) fn scene<'a>(&self, layout: &'a Layout) -> Scene<'a> {
         let mut scene = Scene::new(layout);
         scene.bodies.iter_mut().zip(&self.colours).for_each(|(body, &own)| body.colour = own);
         let points = self.marks.iter().flat_map(|mark| mark.points.iter().copied());

@@ -25,7 +25,7 @@ pub const INK: [u8; 3] = [52, 56, 64];
 const PAGE_ASPECT: f64 = 1.5;
 
 /// The palette, then the same tones made lighter and darker by turns.
-fn colour(index: usize) -> [u8; 3] {
+pub fn colour(index: usize) -> [u8; 3] {
     let shifts = [(0, 0.0), (255, 0.45), (0, 0.28), (255, 0.22), (0, 0.14)];
     let (towards, share) = shifts[index / PALETTE.len() % shifts.len()];
     super::blended(PALETTE[index % PALETTE.len()], [towards; 3], share)

@@ -22,13 +22,13 @@ const SMOOTH_COSINE: f64 = 0.86;
 const MAX_BLENDED: usize = 64;
 
 /// A mesh with a normal at each corner of each triangle.
-struct Model {
-    mesh: Mesh,
-    normals: Vec<[Vec3; 3]>,
+pub struct Model {
+    pub mesh: Mesh,
+    pub normals: Vec<[Vec3; 3]>,
 }
 
 impl Model {
-    fn new(mesh: Mesh) -> Self {
+    pub fn new(mesh: Mesh) -> Self {
         let flat: Vec<DVec3> =
             mesh.faces().map(|face| area_vector(face).normalize_or_zero()).collect();
         // Each face counts by its angle at the vertex.
@@ -67,20 +67,24 @@ impl Model {
 
     /// Draws the sharp edges and the outline.
     fn draw_edges(&self, raster: &mut Raster, to_screen: &DAffine3) {
-        let mut normals = BTreeMap::new();
-        for (face, &triangle) in self.mesh.faces().zip(&self.mesh.triangles) {
-            normals
-                .extend(sides(triangle).map(|side| (side, area_vector(face).normalize_or_zero())));
-        }
-        for (&(from, to), &own) in normals.iter().filter(|((from, to), _)| from < to) {
-            let other = normals.get(&(to, from)).copied().unwrap_or(own);
-            if own.dot(other) < SMOOTH_COSINE || own.dot(EYE) * other.dot(EYE) < 0.0 {
-                let [from, to] =
-                    [from, to].map(|i| to_screen.transform_point3(self.mesh.vertices[i as usize]));
-                raster.line(from.as_vec3(), to.as_vec3(), 1.1 * OVERSAMPLING as f32);
-            }
+        for ends in edges(&self.mesh, EYE) {
+            let [from, to] = ends.map(|end| to_screen.transform_point3(end).as_vec3());
+            raster.line(from, to, 1.1 * OVERSAMPLING as f32);
         }
     }
+}
+
+/// The sharp edges of a mesh, and its outline as seen from the direction `eye`, unless that is zero.
+pub fn edges(mesh: &Mesh, eye: DVec3) -> Vec<[DVec3; 2]> {
+    let mut normals = BTreeMap::new();
+    for (face, &triangle) in mesh.faces().zip(&mesh.triangles) {
+        normals.extend(sides(triangle).map(|side| (side, area_vector(face).normalize_or_zero())));
+    }
+    let edges = normals.iter().filter(|&(&(from, to), &own)| {
+        let other = normals.get(&(to, from)).copied().unwrap_or(own);
+        from < to && (own.dot(other) < SMOOTH_COSINE || own.dot(eye) * other.dot(eye) < 0.0)
+    });
+    edges.map(|(&(from, to), _)| [from, to].map(|i| mesh.vertices[i as usize])).collect()
 }
 
 /// The size of the image, and the map onto its pixels, with z towards the viewer.

@@ -16,7 +16,8 @@ const ANOTHER_FILE: &str = "write to another file";
 #[command(next_help_heading = "Output")]
 #[group(skip)]
 pub struct OutputFlags {
-    /// Write the layout (.json), a file per sheet to cut from (.svg, .dxf), or a picture (.png)
+    /// Write the layout (.json), a file per sheet to cut from (.svg, .dxf), a picture (.png) or the
+    /// viewer (.html)
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write a picture (.png, .svg)
@@ -124,17 +125,20 @@ impl Output<'_> {
     /// Writes every file that it can, even if one fails, and returns their paths. It tells the
     /// user the names of those that were numbered.
     pub fn save(&self, layout: &Layout) -> Result<Vec<PathBuf>> {
-        self.save_drawn(layout, &|path| crate::export_picture(layout, path))
+        self.save_drawn(layout, &|path| match has_extension(path, &["html"]) {
+            true => crate::export(layout, path).map(drop),
+            false => crate::export_picture(layout, path),
+        })
     }
 
-    /// The same, with the caller's own picture.
+    /// The same, with the caller's own picture and viewer.
     pub fn save_drawn(
         &self,
         layout: &Layout,
         draw: &dyn Fn(&Path) -> Result<()>,
     ) -> Result<Vec<PathBuf>> {
         self.host.require_waiting()?;
-        let export = |path: &Path| match has_extension(path, &["png"]) {
+        let export = |path: &Path| match has_extension(path, &["html", "png"]) {
             true => draw(path).map(|()| vec![path.to_owned()]),
             false => self.export(layout, path),
         };

@@ -139,7 +139,16 @@ pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     describe(&options, output);
 
     let mut report = crate::pour(&options, &*output.watch())?;
-    let saved = report.layout.as_ref().map(|layout| output.save(layout)).transpose();
+    let saved = report.layout.as_ref().map(|layout| match &report.recording {
+        Some(recording) => {
+            output.save_drawn(layout, &|path| match has_extension(path, &["html"]) {
+                true => crate::export_replay(layout, recording, path),
+                false => crate::export_picture(layout, path),
+            })
+        }
+        None => output.save(layout),
+    });
+    let saved = saved.transpose();
     let printed = Printed { report: &report, units: options.units, mass_units };
     output.print(&printed, || pour_summary::text(&report, &options, mass_units))?;
     saved?;

@@ -52,7 +52,7 @@ impl GlbFlags {
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP, mut_arg("output", |own| own.help(
-    "Write a model (.glb), a table (.csv), the layout (.json) or a picture (.png, .svg)"
+    "Write a model (.glb), a table (.csv), the layout (.json), a picture (.png, .svg) or the viewer (.html)"
 )))]
 pub struct Arguments {
     /// What grows where [default: a built-in forest]
@@ -194,9 +194,10 @@ pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     world.estimate(region)?;
     let (options, empty) = (arguments.glb.options(path, output)?, world.layout(region, &[]));
     prepare(output, &empty, path, &options.folder)?;
+    let shows_meshes = output.files().any(|path| has_extension(path, &["glb", "html"]));
     // Before the work, so that none is done in vain.
     for look in &mut Landscape::of(&empty)?.looks {
-        let checked = if writes_glb(output) { look.load(&options.folder) } else { look.check() };
+        let checked = if shows_meshes { look.load(&options.folder) } else { look.check() };
         checked.map_err(in_scene)?;
     }
     let (report, objects) = gather(&world, region, output)?;

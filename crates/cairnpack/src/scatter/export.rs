@@ -25,6 +25,10 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
+fn shows_meshes(path: &Path) -> bool {
+    has_extension(path, "glb") || has_extension(path, "html")
+}
+
 fn thing(object: &Object) -> Thing {
     let &Object { id, cluster, kind, position, radius, heading, elevation, normal, .. } = object;
     let position = DVec2::from(position).extend(elevation);
@@ -45,7 +49,8 @@ fn write<'a>(
 }
 
 /// Writes the objects of a region, whole or not at all: for an engine (`.glb`), as a table (`.csv`),
-/// as a picture (`.png`, `.svg`), or as a layout in any other format of [`export`](crate::export).
+/// as a picture (`.png`, `.svg`), as the viewer (`.html`), or as a layout in any other format of
+/// [`export`](crate::export).
 ///
 /// # Errors
 /// If an object is of no kind of this world, the extension names no format, a mesh that a GLB needs
@@ -66,7 +71,7 @@ pub fn export_region(
     if objects.iter().any(|object| object.kind >= landscape.looks.len()) {
         return Err(Error::new("an object is of no kind of the scene", "give the world's own"));
     }
-    if has_extension(path, "glb") {
+    if shows_meshes(path) {
         landscape.looks.iter_mut().try_for_each(|look| look.load(&options.folder))?;
     }
     landscape.things = objects.iter().map(thing).collect();
@@ -103,7 +108,7 @@ pub fn export_layout(
         return crate::export(layout, path).map(|_| notes);
     }
     let (mut landscape, is_glb) = (Landscape::of(layout)?, has_extension(path, "glb"));
-    if is_glb {
+    if shows_meshes(path) {
         let failures =
             landscape.looks.iter_mut().filter_map(|look| look.load(&options.folder).err());
         notes.extend(failures.map(|error| format!("a stand-in is used: {error}")));

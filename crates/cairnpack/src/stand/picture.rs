@@ -26,8 +26,8 @@ const LEAST_FORCE: f64 = 0.004;
 const MOST_BEND: f64 = 1.2;
 const ARC_STEPS: u8 = 16;
 
-/// Draws a layout with what [`stand`](super::stand) found for it with these options, as a `.png`
-/// or `.svg`: the contacts, and the forces or the blocks that fall.
+/// Draws a layout with what [`stand`](super::stand) found for it with these options, as a `.png`,
+/// an `.svg` or the viewer (`.html`): the contacts, and the forces or the blocks that fall.
 ///
 /// # Errors
 /// If the report is of another layout, the extension names no picture, or the file can't be written.
@@ -55,6 +55,7 @@ pub fn export_stand_picture(
         let [size, centre] =
             [slab.size(), slab.centre()].map(|own| own.to_array()[..layout.dimension].to_vec());
         shown.placements.push(Placement::new(shown.shapes.len(), centre, None));
+        overlay.ground = Some(shown.shapes.len());
         shown.shapes.push(Shape::new("ground", Geometry::Box { size }));
         overlay.colours.push(colour);
     }
