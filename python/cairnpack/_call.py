@@ -72,7 +72,7 @@ class Call:
         for path, label in self._labels.items():
             message = message.replace(path, label)
         message = re.sub(r"(?<!\S)-o(?!\S)", "--output", message)
-        flag = rf"(?<![^\s'])--({_ANY_FLAG})(?![\w./-])(?: <\S+?>)?"
+        flag = rf"(?<![^\s'<|])--({_ANY_FLAG})(?![\w./-])(?: <\S+?>)?"
         return re.sub(flag, lambda found: f"`{found[1].replace('-', '_')}`", message)
 
     def refusal(self, error: InputError) -> InputError:

@@ -1,5 +1,6 @@
 """Results that come with a layout or a picture."""
 
+import base64
 import json
 from typing import Any
 
@@ -32,7 +33,7 @@ class PicturedResult(Result):
 
         display({"text/plain": repr(self)}, raw=True)
         if png := self._repr_png_():
-            display({"image/png": png, "text/plain": ""}, raw=True)
+            display({"image/png": base64.b64encode(png).decode(), "text/plain": ""}, raw=True)
 
     def __getstate__(self) -> dict[str, Any]:
         self._own_picture()

@@ -20,7 +20,10 @@ def cli():
 
     def run(*args, cwd=None, status=0):
         command = [BINARY, *map(str, args)]
-        done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600)
+        # Without `env`, it would get the COLUMNS that readline sets behind `os.environ`.
+        done = subprocess.run(
+            command, cwd=cwd, env=os.environ, capture_output=True, text=True, timeout=600
+        )
         assert done.returncode == status, done.stderr
         return done
 

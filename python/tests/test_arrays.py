@@ -50,7 +50,7 @@ def test_a_mended_mesh_gives_a_note_unless_quiet():
 @pytest.mark.parametrize(
     ("shape", "message"),
     [
-        (Mesh(BRICK.vertices, BRICK.faces[1:], name="lid"), "^<lid>: .*open"),
+        (Mesh(BRICK.vertices, BRICK.faces[1:], name="lid"), "^<lid>: .*not closed"),
         (Mesh(BRICK.vertices, BRICK.faces + 1), "^<mesh>: "),
         (Mesh(BRICK.vertices, BRICK.faces - 1), "^triangles: not all are whole"),
         (Mesh(BRICK.vertices, BRICK.faces / 2), "^triangles: not all are whole"),

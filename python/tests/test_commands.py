@@ -78,7 +78,7 @@ def test_a_function_gives_what_its_command_does(
     assert result.to_dict() == json.loads(printed.stdout)
     assert ours.read_bytes() == theirs.read_bytes()
     assert result._repr_png_() == (tmp_path / "theirs.png").read_bytes()
-    assert repr(result).splitlines()[:3] == cli(*line.split()).stdout.splitlines()[:3]
+    assert repr(result) == cli(*line.split(), "-o", ours).stdout.rstrip()
 
 
 def test_a_layout_in_memory_is_measured_and_exported_as_its_file_is(cli, pile, tmp_path):

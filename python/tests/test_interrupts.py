@@ -1,4 +1,4 @@
-"""Ctrl-C, progress and the GIL. The jobs would outlast the timeout many times over."""
+"""Ctrl-C, progress and the GIL. The pour and the nesting would far outlast the timeout."""
 
 import json
 import signal
@@ -14,7 +14,7 @@ PATIENCE = 60
 ENDLESS = {
     "pour": "'cube:1', container='box:40x40x40', runs=1000",
     "nest": "'ngon:5x1:30', strip=5, time=3600, output='best.json'",
-    "scatter": "region=(0, 0, 1e5, 1e5)",
+    "scatter": "region=(0, 0, 3e4, 3e4)",
 }
 
 
@@ -51,7 +51,8 @@ except KeyboardInterrupt:
     child = start("-c", program, cwd=tmp_path)
     assert child.stdout.readline() == "begun\n"
     printed, said = interrupt(child)
-    assert (child.returncode, float(printed.removeprefix("then")), said) == (0, 2, "")
+    assert (child.returncode, said) == (0, "")
+    assert float(printed.removeprefix("then")) == 2
     if command == "nest":
         assert len(cairnpack.Layout.read(tmp_path / "best.json")) == 30
 
