@@ -4,6 +4,7 @@ import inspect
 import json
 import pickle
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -181,3 +182,9 @@ def test_the_manuals_examples_run(root, tmp_path, monkeypatch):
     examples = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.S)
     exec("\n".join(examples), {})
     assert {file.name for file in tmp_path.iterdir()} == {"cut.dxf", "pair.json"}
+
+
+def test_the_stub_names_all_that_is_compiled():
+    stub = Path(cairnpack.__file__).with_name("_native.pyi").read_text()
+    declared = re.findall(r"^(?:def |class )?(\w+)[(:]", stub, re.M)
+    assert set(declared) == {name for name in dir(cairnpack._native) if name[0] != "_"}

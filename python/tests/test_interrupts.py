@@ -73,6 +73,8 @@ def test_progress_rises_to_one():
     seen = []
     cairnpack.pour("cube:1", container="box:4x4x4", runs=4, progress=seen.append)
     assert seen == sorted(set(seen)) and seen[0] > 0 and seen[-1] == 1
+    with pytest.raises(cairnpack.InputError):
+        cairnpack.pour("cube:1", progress=lambda _: pytest.fail("nothing was done"))
 
 
 def test_other_threads_run_meanwhile_and_progress_can_stop_the_work():

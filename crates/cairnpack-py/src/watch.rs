@@ -75,7 +75,7 @@ pub fn watched<T: Send + 'static>(
     let result = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     match raised {
         Some(error) => Err(error),
-        None if shown < 1.0 => show(1.0).map(|()| result),
+        None if shown < 1.0 && watch.listens.load(Relaxed) => show(1.0).map(|()| result),
         None => Ok(result),
     }
 }
