@@ -126,7 +126,10 @@ fn folds(geometry: &Geometry) -> usize {
             turn.rotate(own - middle).distance(later - middle) <= 1e-4 * own.distance(middle)
         })
     };
-    (2..=ring.len()).rev().find(|&folds| ring.len() % folds == 0 && repeats(folds)).unwrap_or(1)
+    (2..=ring.len())
+        .rev()
+        .find(|&folds| ring.len().is_multiple_of(folds) && repeats(folds))
+        .unwrap_or(1)
 }
 
 fn common_divisor(a: usize, b: usize) -> usize {

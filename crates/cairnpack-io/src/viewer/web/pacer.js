@@ -12,6 +12,8 @@ const MOVING = [
 // In milliseconds: a frame that is too slow, and how long things must rest to count as still.
 const SLOW = 45;
 const REST = 160;
+// After a still frame that took this long, a drag starts rough, or its first frame would hang.
+const CRAWLING = 1500;
 // After so many quick frames in a row, finer ones are tried again.
 const PATIENCE = 120;
 
@@ -19,7 +21,7 @@ class Pacer {
   // `draw` takes a quality. `advance` takes seconds, and says whether something is playing.
   // `rested` is called when the picture is still.
   constructor(gl, draw, advance, rested) {
-    Object.assign(this, { gl, draw, advance, rested, roughness: 0, quick: 0, movedAt: -Infinity, now: 0 });
+    Object.assign(this, { gl, draw, advance, rested, rest: REST, roughness: 0, quick: 0, movedAt: -Infinity, now: 0 });
   }
 
   // The page's state is "still" once the fine frame is on the screen.
@@ -42,7 +44,7 @@ class Pacer {
       if (this.fence) this.learn(now - this.now);
       if (this.advance(Math.min(now - this.now, 500) / 1000)) this.request(true);
       this.now = now;
-      const isMoving = now - this.movedAt < REST;
+      const isMoving = now - this.movedAt < this.rest;
       if (this.isStale || (!isMoving && this.quality !== STILL)) {
         [this.isStale, this.quality] = [false, isMoving ? MOVING[this.roughness] : STILL];
         this.draw(this.quality);
@@ -59,7 +61,12 @@ class Pacer {
   learn(milliseconds) {
     this.gl.deleteSync(this.fence);
     this.fence = null;
-    if (this.quality === STILL) return;
+    if (this.quality === STILL) {
+      // The longer a still frame holds everything up, the surer it must be that a drag is over.
+      this.rest = clamp(milliseconds / 2, REST, CRAWLING);
+      if (milliseconds > CRAWLING) this.roughness = Math.max(this.roughness, MOVING.length - 2);
+      return;
+    }
     this.quick = milliseconds < SLOW / 2 ? this.quick + 1 : 0;
     const steps = milliseconds > SLOW ? Math.ceil(Math.log(milliseconds / SLOW) / Math.log(3)) : 0;
     this.roughness = clamp(this.roughness + steps - (this.quick === PATIENCE), 0, MOVING.length - 1);
