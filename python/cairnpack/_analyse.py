@@ -160,22 +160,40 @@ def export(
     *,
     instanced: bool = False,
     ground: bool = False,
+    facet_size: float | str | None = None,
+    thickness: float | str | None = None,
+    shrink: float | None = None,
+    bridge: float | None = None,
+    contact_gap: float | None = None,
+    walls: bool = False,
+    inlet: float | str | None = None,
+    outlet: float | str | None = None,
     output: PathLike | None = None,
     picture: PathLike | None = None,
     quiet: bool = False,
 ) -> Result:
     """Writes a layout in the format that a file's extension names.
 
+    A length is a number in the layout's unit, or text such as `"0.5mm"`.
+
     Args:
         layout: A layout, or any file that `Layout.read` takes.
         instanced: In a .glb, a node for each kind rather than for each object.
         ground: In a .glb, a mesh of the ground too.
+        facet_size: In a mesh, the longest step along a round surface.
+        thickness: In a mesh, what a 2D layout is extruded to.
+        shrink: In a mesh, the fraction of its size that each body loses.
+        bridge: In a mesh, the width of cylinders across contacts, over the smaller gauge.
+        contact_gap: The widest gap that is bridged, over the smaller gauge.
+        walls: In a mesh, the container too, as `wall`, `inlet` and `outlet`.
+        inlet: The same, with the inlet this far below the floor.
+        outlet: The same, with the outlet this far above the lid.
         output: The file.
         picture: A .png or .svg file for a picture.
         quiet: Issue no `Note`.
 
     Returns:
-        The `count` of bodies, and the `files` that were written.
+        The `count` of bodies, the `files` that were written, and for a mesh its volumes in `mesh`.
 
     Raises:
         InputError: If the format doesn't suit the layout, or the file can't be written.

@@ -6,17 +6,22 @@ use std::path::{Path, PathBuf};
 use cairnpack_core::{Error, Layout, Placement, Result, Shape, polygon};
 
 use crate::landscape::Landscape;
-use crate::{Overlay, dxf, files, layout_json, picture, svg, viewer};
+use crate::particles::{csv, lammps, xyz};
+use crate::{Overlay, dxf, files, layout_json, picture, surfaces, svg, viewer};
 
 const DISC_SIDES: usize = 64;
 
 #[derive(Clone, Copy)]
 enum Format {
+    Csv,
     Dxf,
     Html,
     Json,
+    Lammps,
+    Mesh,
     Png,
     Svg,
+    Xyz,
 }
 
 impl Format {
@@ -27,13 +32,13 @@ impl Format {
             "json" => Ok(Self::Json),
             "png" => Ok(Self::Png),
             "svg" => Ok(Self::Svg),
-            "csv" | "glb" => Err(Error::new(
-                "only what `scatter` made can be written in this format",
-                "end it in .json, .svg, .dxf or .png",
-            )),
+            "csv" => Ok(Self::Csv),
+            "lmp" | "data" | "lammps" => Ok(Self::Lammps),
+            "xyz" | "extxyz" => Ok(Self::Xyz),
+            _ if surfaces::writes(path) => Ok(Self::Mesh),
             _ => Err(Error::new(
                 "the extension names no format to write",
-                "end it in .json, .svg, .dxf or .png",
+                "end it in .json, .html, .stl, .obj, .glb, .vtp, .xyz, .lmp, .csv, .svg, .dxf or .png",
             )),
         }
     }
@@ -55,28 +60,58 @@ pub fn check_output(path: impl AsRef<Path>) -> Result<()> {
     checked.map_err(|error| error.in_file(path.display()))
 }
 
-/// Writes a layout (`.json`), its picture (`.png`) or the files to cut it from (`.svg`, `.dxf`),
-/// whole or not at all, and returns their paths.
+/// Checks that the format of `path` can hold a layout's shapes, whether or not it has bodies yet.
+pub fn check_format(layout: &Layout, path: &Path) -> Result<()> {
+    let checked = match Format::of(path) {
+        Ok(Format::Dxf) => dxf::require_flat(layout),
+        Ok(Format::Lammps) => lammps::require_balls(layout),
+        _ => Ok(()),
+    };
+    checked.map_err(|error| error.in_file(path.display()))
+}
+
+/// Writes a layout in the format that the extension names, whole or not at all, and returns the
+/// paths of its files.
 ///
-/// Each sheet gets a file to cut from: `cut.svg` if there is one, else `cut-1.svg`, `cut-2.svg`
-/// and so on. The `.svg` of a pile is its picture. Scattered objects can also be a table (`.csv`)
-/// or a model with stand-in meshes (`.glb`).
+/// | Extension | Holds |
+/// |---|---|
+/// | `.json` | the layout |
+/// | `.png` | its picture |
+/// | `.html` | the viewer |
+/// | `.svg`, `.dxf` | the paths to cut; the `.svg` of a pile is its picture |
+/// | `.stl`, `.obj`, `.glb`, `.vtp` | its bodies as triangles; the `.glb` of scattered objects has stand-in meshes |
+/// | `.xyz`, `.lmp` | its bodies for OVITO, or its balls for LAMMPS |
+/// | `.csv` | a row for each body |
+///
+/// Each sheet gets its own file to cut from, and its own `.xyz` or `.lmp`: `cut.svg` if there is
+/// one, else `cut-1.svg`, `cut-2.svg` and so on.
 ///
 /// # Errors
-/// If the layout is malformed, the extension names no format, or a file can't be written.
+/// If the layout is malformed, the extension names no format that can hold it, or a file can't be
+/// written.
 pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
     let path = path.as_ref();
     if Landscape::suits(layout) && Landscape::writes(path) {
         return Landscape::of(layout)?.write(path).map(|()| vec![path.to_owned()]);
     }
     layout.validate()?;
+    if surfaces::writes(path) {
+        let options = surfaces::MeshOptions::default();
+        return surfaces::write(layout, Vec::new, &options, path).map(|_| vec![path.to_owned()]);
+    }
     let whole = |bytes| vec![(path.to_owned(), bytes)];
     let encoded = Format::of(path).and_then(|format| match format {
-        Format::Dxf => by_sheet(layout, path, dxf::encode),
+        Format::Csv => csv::encode(layout).map(whole),
+        Format::Dxf => by_sheet(&in_cutting_order(layout), path, dxf::encode),
+        Format::Lammps => by_sheet(layout, path, lammps::encode),
+        Format::Xyz => by_sheet(layout, path, xyz::encode),
+        Format::Mesh => unreachable!("a mesh is streamed, above"),
         Format::Html => viewer::encode(layout).map(whole),
         Format::Json => layout_json::encode(layout).map(whole),
         Format::Png => picture::png(layout).map(whole),
-        Format::Svg if is_for_cutting(layout) => by_sheet(layout, path, svg::encode),
+        Format::Svg if is_for_cutting(layout) => {
+            by_sheet(&in_cutting_order(layout), path, svg::encode)
+        }
         Format::Svg => picture::svg(layout).map(whole),
     });
     let encoded = encoded.map_err(|error| error.in_file(path.display()))?;
@@ -125,7 +160,6 @@ fn by_sheet(
     path: &Path,
     encode: fn(&Layout, usize) -> Result<Vec<u8>>,
 ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let layout = &in_cutting_order(layout);
     let sheets: BTreeSet<usize> = layout.placements.iter().map(|body| body.sheet).collect();
     if sheets.len() <= 1 {
         return Ok(vec![(path.into(), encode(layout, sheets.first().copied().unwrap_or(0))?)]);
@@ -157,7 +191,8 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
 
 /// The path that [`export`] to `path` would give the sheet with the number that ends `other`.
 pub fn sheet_path_like(path: &Path, other: &Path) -> Option<PathBuf> {
-    let by_sheet = !matches!(Format::of(path).ok()?, Format::Html | Format::Json | Format::Png);
+    let by_sheet =
+        matches!(Format::of(path).ok()?, Format::Dxf | Format::Lammps | Format::Svg | Format::Xyz);
     let number = other.file_stem()?.to_string_lossy().rsplit_once('-')?.1.parse().ok()?;
     (by_sheet && number > 0).then(|| numbered(path, number))
 }

@@ -1,6 +1,7 @@
 //! Reading files, and writing them whole or not at all.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use cairnpack_core::{Error, Result};
@@ -11,13 +12,16 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+fn cannot_read(error: std::io::Error) -> Error {
+    Error::new(format!("it can't be read: {error}"), "check the path and the file's permissions")
+}
+
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|error| {
-        Error::new(
-            format!("it can't be read: {error}"),
-            "check the path and the file's permissions",
-        )
-    })
+    std::fs::read(path).map_err(cannot_read)
+}
+
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(cannot_read)
 }
 
 /// Reads a DXF or SVG file, unless it is too large.
@@ -57,7 +61,7 @@ fn draft_for(path: &Path) -> Result<NamedTempFile> {
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
         return Err(Error::new("it exists, and is not a plain file", "name a file"));
     }
-    let create = |draft: &Path| std::fs::File::create_new(draft);
+    let create = |draft: &Path| File::create_new(draft);
     let draft = tempfile::Builder::new().prefix(".cairnpack-").make_in(folder_of(path), create);
     let draft = draft.map_err(|error| cannot_write(error.kind()))?;
     if let Some(found) = existing {
@@ -70,10 +74,15 @@ pub fn check_writable(path: &Path) -> Result<()> {
     draft_for(&target(path)).map(drop)
 }
 
-fn filled_draft(path: &Path, bytes: &[u8]) -> Result<TempPath> {
+fn filled_draft(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> std::io::Result<()>,
+) -> Result<TempPath> {
     let draft = draft_for(&target(path))?;
-    let mut file = draft.as_file();
-    file.write_all(bytes).and_then(|()| file.sync_all()).map_err(cannot_write)?;
+    let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
+    let filled = fill(&mut out).and_then(|()| out.flush());
+    drop(out);
+    filled.and_then(|()| draft.as_file().sync_all()).map_err(cannot_write)?;
     Ok(draft.into_temp_path())
 }
 
@@ -82,14 +91,22 @@ fn put_in_place(draft: TempPath, path: &Path) -> Result<()> {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    put_in_place(filled_draft(path, bytes)?, path)
+    stream(path, |out| out.write_all(bytes))
+}
+
+/// Writes a file that need not fit in memory.
+pub fn stream(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> std::io::Result<()>,
+) -> Result<()> {
+    put_in_place(filled_draft(path, fill)?, path)
 }
 
 /// Writes files that belong together: none replaces an old one until all are on the disk.
 pub fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-    let drafts = files
-        .iter()
-        .map(|(path, bytes)| filled_draft(path, bytes).map_err(|e| e.in_file(path.display())));
+    let drafts = files.iter().map(|(path, bytes)| {
+        filled_draft(path, |out| out.write_all(bytes)).map_err(|e| e.in_file(path.display()))
+    });
     let drafts = drafts.collect::<Result<Vec<_>>>()?;
     drafts.into_iter().zip(files).try_for_each(|(draft, (path, _))| {
         put_in_place(draft, path).map_err(|error| error.in_file(path.display()))

@@ -13,6 +13,7 @@ pub mod landscape;
 mod layout_json;
 mod obj;
 mod part_json;
+mod particles;
 mod parts;
 mod picture;
 pub mod plot;
@@ -22,9 +23,11 @@ mod spreadsheet;
 mod stack;
 mod step;
 mod stl;
+pub mod surfaces;
 mod svg;
 pub mod table;
 mod text;
+mod three_mf;
 pub mod viewer;
 
 use std::path::Path;
@@ -32,7 +35,8 @@ use std::path::Path;
 pub use assemble::{Fit, Sketch, assemble};
 use cairnpack_core::{Layout, Result};
 pub use export::{
-    check_output, existing_sheets, export, export_overlaid, export_picture, sheet_path_like,
+    check_format, check_output, existing_sheets, export, export_overlaid, export_picture,
+    sheet_path_like,
 };
 pub use greys::{Greys, read_greys};
 pub use layout_json::{encode as encode_layout, parse as parse_layout};

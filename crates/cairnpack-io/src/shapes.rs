@@ -5,7 +5,7 @@ use std::path::Path;
 use cairnpack_core::mesh::{ContainerIs, Mesh, cavity, mend};
 use cairnpack_core::{Error, Result, Shape, Unit};
 
-use crate::{Fit, files, obj, part_json, parts, step, stl, text};
+use crate::{Fit, files, obj, part_json, parts, step, stl, text, three_mf};
 
 /// A shape as a file gave it.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct ShapeFile {
 /// Makes a solid of a file's triangles, with notes on what that took.
 pub type Solidify<'a> = &'a dyn Fn(&Mesh) -> Result<(Mesh, Vec<String>)>;
 
-/// Reads an STL, OBJ or JSON part, or a drawing of one part, chosen by the extension.
+/// Reads an STL, OBJ, 3MF or JSON part, or a drawing of one part, chosen by the extension.
 pub fn read_shape(path: &Path) -> Result<ShapeFile> {
     read(path, &mend, Fit::Around)
 }
@@ -40,6 +40,10 @@ fn read(path: &Path, solidify: Solidify, fit: Fit) -> Result<ShapeFile> {
     let read = match files::extension(path).as_str() {
         "stl" => files::read(path).and_then(|bytes| solid(stl::parse(&bytes)?)),
         "obj" => files::read(path).and_then(|bytes| solid(obj::parse(&text::decode(&bytes))?)),
+        "3mf" => three_mf::read(path).and_then(|build| {
+            let ShapeFile { shape, notes, .. } = solid(build.mesh)?;
+            Ok(ShapeFile { shape, unit: Some(build.unit), notes: [build.notes, notes].concat() })
+        }),
         "step" | "stp" => step::read(path)
             .and_then(solid)
             .map(|file| ShapeFile { unit: Some(Unit::Millimetre), ..file }),
@@ -48,7 +52,7 @@ fn read(path: &Path, solidify: Solidify, fit: Fit) -> Result<ShapeFile> {
         "dxf" | "svg" => parts::read(path, fit).and_then(parts::PartsFile::into_single),
         _ => Err(Error::new(
             "this is neither a shape word nor a kind of file that holds a part",
-            "name an .stl, .obj, .svg, .dxf or .json file, or use a word such as cube:16mm",
+            "name an .stl, .obj, .3mf, .svg, .dxf or .json file, or use a word such as cube:16mm",
         )),
     };
     read.map_err(|error| error.in_file(path.display()))

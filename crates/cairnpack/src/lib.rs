@@ -24,7 +24,7 @@
 //! | Cargo feature | Adds |
 //! |---|---|
 //! | `pour` | the pouring experiment |
-//! | `io` | reading parts, stacks and layouts, writing layouts and pictures |
+//! | `io` | reading parts, stacks and layouts, writing layouts, meshes and pictures |
 //! | `measure` | densities, profiles, correlations and entropy |
 //! | `nest` | outlines on strips and sheets |
 //! | `scatter` | natural clusters over endless terrain |
@@ -44,6 +44,8 @@ mod inputs;
 mod mass;
 #[cfg(feature = "measure")]
 mod measure;
+#[cfg(feature = "io")]
+mod mesh;
 #[cfg(feature = "nest")]
 mod nest;
 #[cfg(all(feature = "pour", feature = "io"))]
@@ -76,6 +78,8 @@ pub use cairnpack_pour::{
 pub use inputs::PourInputs;
 #[cfg(feature = "measure")]
 pub use measure::*;
+#[cfg(feature = "io")]
+pub use mesh::{MeshOptions, MeshReport, export_mesh};
 #[cfg(feature = "nest")]
 pub use nest::*;
 #[cfg(all(feature = "pour", feature = "io"))]

@@ -12,7 +12,7 @@ mod write;
 use std::path::Path;
 
 use cairnpack_core::Result;
-pub use write::encode;
+pub use write::{encode, require_flat};
 
 use crate::{Sketch, files};
 

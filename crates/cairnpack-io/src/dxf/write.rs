@@ -14,14 +14,16 @@ use crate::cuts::paths;
 
 const PLAIN: Ink = (7, None);
 
+pub fn require_flat(layout: &Layout) -> Result<()> {
+    if layout.dimension == 2 {
+        return Ok(());
+    }
+    Err(Error::new("DXF holds flat layouts, and this one is 3D", "write .stl, .json or .png"))
+}
+
 /// The DXF file of one sheet of a valid 2D layout.
 pub fn encode(layout: &Layout, sheet: usize) -> Result<Vec<u8>> {
-    if layout.dimension != 2 {
-        return Err(Error::new(
-            "DXF holds flat layouts, and this one is 3D",
-            "write .json or .png",
-        ));
-    }
+    require_flat(layout)?;
     let mut writer = Writer {
         tags: Tags::new(),
         layers: Vec::new(),

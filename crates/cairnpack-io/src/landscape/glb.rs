@@ -4,24 +4,13 @@ use cairnpack_core::drawing::Rgb;
 use cairnpack_core::mesh::area_vector;
 use cairnpack_core::{Error, Result, Unit};
 use glam::{DVec3, Vec3};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::gltf::{Document, Pose, Surface};
+use super::gltf::{Document, Pose, Streamed, Surface, linear, y_up};
 use super::{GROUND, Landscape, Look, Thing};
 
 const BARK: Rgb = [110, 78, 52];
-
-fn y_up(point: DVec3) -> DVec3 {
-    DVec3::new(point.x, point.z, 0.0 - point.y)
-}
-
-fn linear(srgb: Rgb) -> Vec3 {
-    Vec3::from(srgb.map(|byte| match f32::from(byte) / 255.0 {
-        dark @ ..0.04045 => dark / 12.92,
-        light => libm::powf((light + 0.055) / 1.055, 2.4).min(1.0),
-    }))
-}
 
 fn surface(look: &Look) -> Surface {
     let (faces, colour) = (look.model.faces.iter(), linear(look.colour));
@@ -97,15 +86,6 @@ enum Node<'a> {
         extras: Identity,
     },
     Other(&'a Value),
-}
-
-/// A list that is made as it is written, since it may have millions of items.
-struct Streamed<F>(F);
-
-impl<I: Iterator<Item: Serialize>, F: Fn() -> I> Serialize for Streamed<F> {
-    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
-        out.collect_seq(self.0())
-    }
 }
 
 pub fn encode(landscape: &Landscape) -> Result<Vec<u8>> {

@@ -1,8 +1,9 @@
 //! A glTF 2.0 document, and its binary container.
 
+use cairnpack_core::drawing::Rgb;
 use cairnpack_core::{Error, Result};
-use glam::Vec3;
-use serde::Serialize;
+use glam::{DVec3, Vec3};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
@@ -10,6 +11,27 @@ const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
+
+/// A point of a world with z up, in glTF's axes.
+pub fn y_up(point: DVec3) -> DVec3 {
+    DVec3::new(point.x, point.z, 0.0 - point.y)
+}
+
+pub fn linear(srgb: Rgb) -> Vec3 {
+    Vec3::from(srgb.map(|byte| match f32::from(byte) / 255.0 {
+        dark @ ..0.04045 => dark / 12.92,
+        light => libm::powf((light + 0.055) / 1.055, 2.4).min(1.0),
+    }))
+}
+
+/// A list that is made as it is written, since it may have millions of items.
+pub struct Streamed<F>(pub F);
+
+impl<I: Iterator<Item: Serialize>, F: Fn() -> I> Serialize for Streamed<F> {
+    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
+        out.collect_seq(self.0())
+    }
+}
 
 /// Lists that are empty are left out, as the format demands.
 #[derive(Default, Serialize)]

@@ -1,7 +1,7 @@
 //! Objects scattered over a region, with all that decides how they look.
 
 mod glb;
-mod gltf;
+pub(crate) mod gltf;
 mod look;
 mod model;
 mod solid;
@@ -120,16 +120,6 @@ impl Landscape<'_> {
         matches!(files::extension(path).as_str(), "csv" | "glb" | "html" | "png" | "svg")
     }
 
-    /// Checks that a scattered layout could be written to `path`.
-    ///
-    /// # Errors
-    /// If the extension names no format, or the folder is missing or can't be written to.
-    pub fn check_output(path: &Path) -> Result<()> {
-        let known = Self::writes(path) || matches!(files::extension(path).as_str(), "json" | "dxf");
-        let checked = if known { files::check_writable(path) } else { Err(unknown_format()) };
-        checked.map_err(|error| error.in_file(path.display()))
-    }
-
     /// Of a layout that [`suits`](Self::suits), with the looks that its provenance records. Every
     /// mesh is a stand-in until it is [loaded](Look::load).
     ///
@@ -207,6 +197,6 @@ impl Landscape<'_> {
 }
 
 fn unknown_format() -> Error {
-    let remedy = "end it in .glb, .html, .csv, .json, .png, .svg or .dxf";
+    let remedy = "end it in .glb, .html, .csv, .png or .svg";
     Error::new("the extension names no format to write", remedy)
 }

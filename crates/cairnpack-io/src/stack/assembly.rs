@@ -8,7 +8,7 @@ use cairnpack_core::{Error, Layout, Placement, Result, Shape};
 use super::{StackFile, named, some_of};
 use crate::obj;
 
-const FIXED_PREFIX: &str = "support";
+pub const FIXED_PREFIX: &str = "support";
 
 pub fn parse(text: &str) -> Result<StackFile> {
     let objects = obj::parse_objects(text)?;

@@ -7,6 +7,7 @@ mod tower;
 
 use std::path::Path;
 
+pub use assembly::FIXED_PREFIX;
 use cairnpack_core::{Error, Layout, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;

@@ -1,16 +1,84 @@
 //! `cairnpack export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::Result;
 use crate::scatter::export_layout;
+use crate::{Error, Layout, MeshOptions, MeshReport, Result, Unit};
+use cairnpack_core::words::split_quantity;
 use cairnpack_io::landscape::Landscape;
+use cairnpack_io::surfaces;
 
-use crate::cli::output::{OutputFlags, listed, printable};
+use crate::cli::figures::{lengths, rounded, row};
+use crate::cli::output::{Output, OutputFlags, listed, printable};
 use crate::cli::scatter::{self, GlbFlags};
 use crate::cli::{Host, Outcome};
 
+const AFTER_HELP: &str = "\
+Lengths are in the layout's unit, unless they carry their own.
+
+Examples:
+  cairnpack export pile.json -o pile.vtp
+  cairnpack export bed.json -o bed.stl --facet-size 0.5mm --shrink 0.01 --inlet 20mm --outlet 40mm
+  cairnpack export bed.json -o bed.obj --bridge 0.2 --walls";
+
+/// How a mesh is made.
 #[derive(clap::Args)]
+#[command(next_help_heading = "Meshes (.stl, .obj, .glb, .vtp)")]
+#[group(skip)]
+struct MeshFlags {
+    /// The longest step along a round surface [default: 32 steps to a circle]
+    #[arg(long, value_name = "LENGTH")]
+    facet_size: Option<String>,
+    /// What a 2D layout is extruded to [default: a tenth of a body's length; a .vtp stays flat]
+    #[arg(long, value_name = "LENGTH")]
+    thickness: Option<String>,
+    /// Open the contacts: make each body smaller by this fraction, such as 0.01
+    #[arg(long, value_name = "FRACTION")]
+    shrink: Option<f64>,
+    /// Close the contacts with cylinders this wide, over the smaller body's gauge, such as 0.2
+    #[arg(long, value_name = "FRACTION")]
+    bridge: Option<f64>,
+    /// The widest gap that is bridged, over the smaller body's gauge [default: 0.01]
+    #[arg(long, value_name = "FRACTION")]
+    contact_gap: Option<f64>,
+    /// Add the container, as the surfaces `wall`, `inlet` and `outlet`
+    #[arg(long)]
+    walls: bool,
+    /// The same, with the inlet this far below the floor
+    #[arg(long, value_name = "LENGTH")]
+    inlet: Option<String>,
+    /// The same, with the outlet this far above the lid
+    #[arg(long, value_name = "LENGTH")]
+    outlet: Option<String>,
+}
+
+fn parse_length(text: &str, units: Option<Unit>) -> Result<f64> {
+    match (split_quantity(text)?, units) {
+        ((value, ""), _) => Ok(value),
+        ((value, unit), Some(own)) => Ok(value * unit.parse::<Unit>()?.in_units_of(own)),
+        (_, None) => Err(Error::new("the layout has no `units`", "give a bare number")),
+    }
+}
+
+impl MeshFlags {
+    fn options(&self, units: Option<Unit>) -> Result<MeshOptions> {
+        let length = |flag: &str, text: &Option<String>| {
+            let parsed = text.as_ref().map(|text| parse_length(text, units));
+            parsed.transpose().map_err(|error| error.at(flag))
+        };
+        let mut options = MeshOptions::default();
+        options.facet_size = length("--facet-size", &self.facet_size)?;
+        options.thickness = length("--thickness", &self.thickness)?;
+        options.inlet = length("--inlet", &self.inlet)?;
+        options.outlet = length("--outlet", &self.outlet)?;
+        (options.shrink, options.bridge) = (self.shrink, self.bridge);
+        (options.contact_gap, options.walls) = (self.contact_gap, self.walls);
+        Ok(options)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP, allow_negative_numbers = true)]
 #[command(group = clap::ArgGroup::new("target").args(["output", "picture"]).required(true).multiple(true))]
 pub struct Arguments {
     /// A layout, a tower (.json), a list of boxes (.csv) or an assembly (.obj)
@@ -18,31 +86,94 @@ pub struct Arguments {
     #[command(flatten)]
     glb: GlbFlags,
     #[command(flatten)]
+    mesh: MeshFlags,
+    #[command(flatten)]
     output: OutputFlags,
 }
 
+/// The files that were written, and what there is to say of a mesh among them.
+fn save(
+    arguments: &Arguments,
+    layout: &Layout,
+    output: &Output,
+) -> Result<(Vec<PathBuf>, Option<MeshReport>)> {
+    let Arguments { layout: input, glb, mesh, .. } = arguments;
+    let (scattered, meshing) = (glb.options(Some(input), output)?, mesh.options(layout.units)?);
+    let is_scattered = Landscape::suits(layout);
+    if let Some(flag) = glb.given().filter(|_| !is_scattered) {
+        return Err(Error::new("it applies only to what `scatter` made", "leave it out").at(flag));
+    }
+    scatter::prepare(output, layout, Some(input), &scattered.folder)?;
+    let is_mesh =
+        |path: &&Path| surfaces::writes(path) && !(is_scattered && Landscape::writes(path));
+    if let Some(path) = output.file().filter(is_mesh) {
+        output.host.require_waiting()?;
+        let report = crate::export_mesh(layout, path, &meshing)?;
+        report.notes.iter().for_each(|note| output.note(note));
+        let draw =
+            |own: &Path| if own == path { Ok(()) } else { crate::export_picture(layout, own) };
+        return Ok((output.save_each(draw)?, Some(report)));
+    }
+    if meshing != MeshOptions::default() {
+        let remedy = if is_scattered { ".stl, .obj or .vtp" } else { ".stl, .obj, .glb or .vtp" };
+        let cause = "facets, thickness, shrinking, bridges and walls apply only to a mesh";
+        return Err(Error::new(cause, format!("end -o in {remedy}")));
+    }
+    if !is_scattered {
+        return Ok((output.save(layout)?, None));
+    }
+    let written = output.save_each(|path| {
+        let notes = export_layout(layout, path, &scattered);
+        for note in notes.map_err(|error| error.in_file(input.display()))? {
+            output.note(&note);
+        }
+        Ok(())
+    })?;
+    Ok((written, None))
+}
+
+fn summary(report: &MeshReport, layout: &Layout) -> String {
+    let is_flat = layout.dimension == 2 && report.thickness.is_none();
+    let (measure, power) = if is_flat { ("area", 2) } else { ("volume", 3) };
+    let unit = layout.units.map(|unit| format!(" {unit}^{power}")).unwrap_or_default();
+    let amount = |volume: f64| rounded(volume, 6) + &unit;
+    let mut text = row("triangles", report.triangles);
+    if report.surfaces.len() > 1 {
+        text += &row("surfaces", report.surfaces.join(", "));
+    }
+    text.extend(report.thickness.map(|own| row("thickness", lengths(&[own], layout.units))));
+    if report.facet_error > 0.0 {
+        text += &row("facet error", lengths(&[report.facet_error], layout.units));
+    }
+    if report.bridges > 0 {
+        let filled = amount(report.bridge_volume);
+        text += &row("bridges", format!("{}, which add {filled}", report.bridges));
+    }
+    let mut solid = amount(report.solid_volume);
+    if report.volume_change != 0.0 {
+        let way = if report.volume_change < 0.0 { "less" } else { "more" };
+        let percent = rounded(100.0 * report.volume_change.abs(), 3);
+        solid += &format!(", {percent}% {way} than the layout's {}", amount(report.layout_volume));
+    }
+    text += &row(&format!("solid {measure}"), solid);
+    text.extend(report.enclosed_volume.map(|volume| row("within walls", amount(volume))));
+    text
+}
+
 pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
-    let Arguments { layout: input, glb, output } = arguments;
-    let output = &output.to(host);
-    let (layout, options) = (output.read_stack(input)?, glb.options(Some(input), output)?);
-    let written = if Landscape::suits(&layout) {
-        scatter::prepare(output, &layout, Some(input), &options.folder)?;
-        output.save_each(|path| {
-            let notes = export_layout(&layout, path, &options);
-            for note in notes.map_err(|error| error.in_file(input.display()))? {
-                output.note(&note);
-            }
-            Ok(())
-        })?
-    } else {
-        output.prepare(&[input])?;
-        output.save(&layout)?
-    };
+    let output = &arguments.output.to(host);
+    let layout = output.read_stack(&arguments.layout)?;
+    let (written, mesh) = save(arguments, &layout, output)?;
     let count = layout.placements.len();
     let files: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
-    output.print(&serde_json::json!({ "count": count, "files": files }), || {
+    let mut printed = serde_json::json!({ "count": count, "files": files });
+    if let Some(report) = &mesh {
+        printed["mesh"] = serde_json::json!(report);
+    }
+    output.print(&printed, || {
         let bodies = if count == 1 { "body" } else { "bodies" };
-        format!("exported {count} {bodies} to {}\n", printable(&listed(&written)))
+        let mesh = mesh.as_ref().map(|report| summary(report, &layout)).unwrap_or_default();
+        format!("exported {count} {bodies} to {}\n{mesh}", printable(&listed(&written)))
     })?;
     Ok(Outcome::Yes)
 }

@@ -99,6 +99,7 @@ pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     let (start, output) = (Instant::now(), &arguments.output.to(host));
     let NestInputs { mut options, notes, files, .. } = arguments.inputs()?;
     output.prepare(&files)?;
+    output.require_suited(2, options.parts.iter().map(|part| part.shape.clone()).collect())?;
     notes.iter().for_each(|note| output.note(note));
     if let Effort::Seconds(seconds @ 0.0..) = &mut options.effort {
         let copies: f64 = options.parts.iter().map(|part| part.copies as f64).sum();

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::host::{Host, Tone};
 use crate::cli::terminal::Terminal;
-use crate::{Error, Layout, Monitor, Result};
-use cairnpack_io::{existing_sheets, sheet_path_like};
+use crate::{Error, Layout, Monitor, Result, Shape};
+use cairnpack_io::{check_format, existing_sheets, sheet_path_like};
 use serde::Serialize;
 
 const ANOTHER_FILE: &str = "write to another file";
@@ -16,8 +16,8 @@ const ANOTHER_FILE: &str = "write to another file";
 #[command(next_help_heading = "Output")]
 #[group(skip)]
 pub struct OutputFlags {
-    /// Write the layout (.json), a file per sheet to cut from (.svg, .dxf), a picture (.png) or the
-    /// viewer (.html)
+    /// Write the layout (.json), a mesh (.stl, .obj, .glb, .vtp), particles (.xyz, .lmp), a table
+    /// (.csv), a file per sheet to cut from (.svg, .dxf), a picture (.png) or the viewer (.html)
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write a picture (.png, .svg)
@@ -73,6 +73,11 @@ impl Output<'_> {
         self.output.iter().chain(&self.picture)
     }
 
+    /// What `-o` names.
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
     /// How many of the files are drawn.
     pub fn pictures(&self) -> usize {
         self.files().filter(|path| !has_extension(path, &["json"])).count()
@@ -80,15 +85,6 @@ impl Output<'_> {
 
     /// Refuses, before any long work, files that can't be written or would replace an input.
     pub fn prepare(&self, inputs: &[impl AsRef<Path>]) -> Result<()> {
-        self.prepare_checked(inputs, |path| crate::check_output(path))
-    }
-
-    /// The same, with the caller's own check of a file's format and place.
-    pub fn prepare_checked(
-        &self,
-        inputs: &[impl AsRef<Path>],
-        check: fn(&Path) -> Result<()>,
-    ) -> Result<()> {
         let refuse = |path: &Path, cause: &str, remedy: &str| {
             Err(Error::new(cause, remedy).in_file(path.display()))
         };
@@ -103,7 +99,7 @@ impl Output<'_> {
         let is_input =
             |path: &Path| path.exists() && inputs.iter().any(|own| is_same(own.as_ref(), path));
         for path in self.files() {
-            check(path)?;
+            crate::check_output(path)?;
             if is_input(path) {
                 return refuse(path, "it is an input, and would be overwritten", ANOTHER_FILE);
             }
@@ -120,6 +116,12 @@ impl Output<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Refuses, before any long work, a format that can't hold these shapes.
+    pub fn require_suited(&self, dimension: usize, shapes: Vec<Shape>) -> Result<()> {
+        let empty = Layout::new(dimension, None, shapes);
+        self.file().map_or(Ok(()), |path| check_format(&empty, path))
     }
 
     /// Writes every file that it can, even if one fails, and returns their paths. It tells the
@@ -187,6 +189,7 @@ impl Output<'_> {
         }
         let stack = crate::read_stack(path)?;
         stack.notes.iter().for_each(|note| self.note(&format!("{}: {note}", path.display())));
+        self.file().map_or(Ok(()), |path| check_format(&stack.layout, path))?;
         Ok(stack.layout)
     }
 

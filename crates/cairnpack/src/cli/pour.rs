@@ -23,7 +23,7 @@ Example:
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = AFTER_HELP)]
 pub struct Arguments {
-    /// STL, OBJ or JSON files, or shape words; without any, dice are thrown into a box
+    /// STL, OBJ, 3MF or JSON files, or shape words; without any, dice are thrown into a box
     #[arg(value_name = "SHAPE")]
     shapes: Vec<String>,
     /// box:300x200x150mm, box:40x40, cylinder:10x30 (diameter x height), sphere:10, disc:10 or a
@@ -136,6 +136,7 @@ pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     let PourInputs { mut options, notes, mass_units, .. } = request.read()?;
     options.record = arguments.record;
     notes.iter().for_each(|note| output.note(note));
+    output.require_suited(options.dimension(), options.shapes.clone())?;
     describe(&options, output);
 
     let mut report = crate::pour(&options, &*output.watch())?;

@@ -37,10 +37,14 @@ pub struct GlbFlags {
 }
 
 impl GlbFlags {
+    /// One of the flags that were given, if any was.
+    pub fn given(&self) -> Option<&'static str> {
+        self.instanced.then_some("--instanced").or(self.ground.then_some("--ground"))
+    }
+
     /// For files that are named relative to `input`.
     pub fn options(&self, input: Option<&Path>, output: &Output) -> Result<ExportOptions> {
-        if (self.instanced || self.ground) && !writes_glb(output) {
-            let flag = if self.instanced { "--instanced" } else { "--ground" };
+        if let Some(flag) = self.given().filter(|_| !writes_glb(output)) {
             return Err(Error::new("it applies only to a GLB", "add -o FILE.glb").at(flag));
         }
         let mut options = ExportOptions::default();
@@ -116,13 +120,12 @@ pub fn prepare(
     let record = serde_json::json!(layout.provenance);
     let scene = &record["options"]["scene"];
     let maps = ["heightmap", "density"].map(|key| &scene["terrain"][key]["file"]);
-    // No format of a mesh is written, but a link or a misnamed file may lead to one.
     let layers = scene["layer"].as_array().into_iter().flatten().chain([scene]);
     let meshes =
         layers.filter_map(|layer| layer["kind"].as_array()).flatten().map(|own| &own["mesh"]);
     let named = meshes.chain(maps).filter_map(|name| name.as_str()).map(|name| folder.join(name));
     let inputs: Vec<PathBuf> = named.chain(input.map(Into::into)).collect();
-    output.prepare_checked(&inputs, Landscape::check_output)
+    output.prepare(&inputs)
 }
 
 /// Counts the objects, and keeps them if they are wanted.

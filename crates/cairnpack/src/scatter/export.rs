@@ -64,7 +64,7 @@ pub fn export_region(
 ) -> Result<()> {
     let path = path.as_ref();
     if !Landscape::writes(path) {
-        Landscape::check_output(path)?;
+        crate::check_output(path)?;
         return crate::export(&world.layout(region, objects), path).map(drop);
     }
     let mut landscape = Landscape::of(&world.layout(region, &[]))?;

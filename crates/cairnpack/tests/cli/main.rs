@@ -3,6 +3,7 @@
 mod bad_input;
 mod export;
 mod measure;
+mod meshes;
 mod nest;
 mod results;
 mod scatter;

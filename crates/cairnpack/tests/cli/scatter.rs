@@ -143,7 +143,6 @@ fn bad_input_exits_2_and_spoils_nothing() {
         ("scatter scene.json -o scene.json", "it is an input"),
         ("scatter scene/forest.toml --picture scene/hills.png", "it is an input"),
         ("export scene/a.json -o scene/hills.png", "it is an input"),
-        ("pour --runs 1000000 -o a.glb", "only what `scatter` made"),
     ] {
         let (_, error) = folder.run(arguments, 2);
         assert!(error.contains(message), "{arguments}: {error}");
