@@ -176,7 +176,9 @@ def test_a_bridge_stands_on_every_contact(export, bed):
 
 
 def test_a_drawing_is_extruded_along_its_true_curves(cli, export, tmp_path):
-    circles = "".join(f'<circle cx="15" cy="15" r="{r}" fill="none" stroke="red"/>' for r in (10, 4))
+    circles = "".join(
+        f'<circle cx="15" cy="15" r="{r}" fill="none" stroke="red"/>' for r in (10, 4)
+    )
     page = 'xmlns="http://www.w3.org/2000/svg" width="30mm" height="30mm" viewBox="0 0 30 30"'
     (tmp_path / "washer.svg").write_text(f"<svg {page}>{circles}</svg>")
     job = ["--copies", 2, "--strip", "25mm", "--iterations", 1, "-o", "job.json"]
