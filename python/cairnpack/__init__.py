@@ -14,6 +14,7 @@ from ._layout import Layout
 from ._record import Record, Result, Table
 from ._results import LayoutResult, PicturedResult, StandResult
 from ._shapes import Mesh, Part, Polygon
+from ._sweep import SweepResult, sweep
 
 __version__ = _native.VERSION
 
@@ -34,6 +35,7 @@ __all__ = [
     "Result",
     "ResultWarning",
     "StandResult",
+    "SweepResult",
     "Table",
     "check",
     "export",
@@ -42,4 +44,5 @@ __all__ = [
     "pour",
     "scatter",
     "stand",
+    "sweep",
 ]

@@ -62,7 +62,8 @@ class Call:
                 raise TypeError(f"`{flag.replace('-', '_')}` is True or False, not {value!r}")
             elif value:
                 arguments.append(f"--{flag}")
-        reply = _native.call([*arguments, "--", *operands], self._layouts, options.get("progress"))
+        arguments += ["--", *operands]
+        reply = _native.call(arguments, self._layouts, options.get("progress"), options.get("loan"))
         warn(map(self.reworded, reply.notes), Note)
         warn(map(self.reworded, reply.warnings), ResultWarning)
         return reply

@@ -8,6 +8,11 @@ FOREST: str
 VERSION: str
 
 @final
+class Combination:
+    def __new__(cls, parcel: list[str]) -> Combination: ...
+    def run(self, seed: int, is_wanted: Callable[[], bool]) -> str | None: ...
+
+@final
 class Layout:
     def __new__(cls, file: bytes) -> Layout: ...
     @staticmethod
@@ -44,6 +49,7 @@ def call(
     arguments: list[str],
     layouts: list[tuple[str, Layout]],
     progress: Callable[[float], object] | None,
+    loan: dict[str, Any] | None,
 ) -> Reply: ...
 def flags() -> list[tuple[str, list[tuple[str, bool]]]]: ...
 def run_command(arguments: list[str]) -> int: ...

@@ -26,7 +26,8 @@ def pile():
 
 def test_every_command_is_a_function(cli):
     listed = cli("--help").stdout.split("Commands:")[1].split("Options:")[0]
-    assert set(re.findall(r"^  (\w+)", listed, re.M)) - {"help", "completions"} == set(COMMANDS)
+    for_tools = {"help", "completions", "schema"}
+    assert set(re.findall(r"^  (\w+)", listed, re.M)) - for_tools == set(COMMANDS)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

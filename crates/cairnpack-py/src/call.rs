@@ -5,11 +5,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use cairnpack::cli::{self, Host, Tone};
-use cairnpack::{Error, Monitor, Result};
+use cairnpack::{Error, Monitor, Result, SweepExecutor};
 use pyo3::prelude::*;
 
 use crate::error::exception;
 use crate::layout::Layout;
+use crate::sweep::Loan;
 use crate::watch::{Watch, watched};
 
 /// What a command had to say.
@@ -45,6 +46,7 @@ impl Reply {
 struct Caller<'a> {
     watch: &'a Watch,
     layouts: Vec<(PathBuf, Layout)>,
+    loan: Loan,
     reply: RefCell<Reply>,
 }
 
@@ -79,6 +81,14 @@ impl Host for Caller<'_> {
         self.layouts.iter().find(|own| own.0 == name).map(|own| own.1.to_owned_layout())
     }
 
+    fn held_study(&self) -> Option<&str> {
+        self.loan.study.as_deref()
+    }
+
+    fn executor(&self, scheduler: Option<&str>) -> Result<Option<Box<dyn SweepExecutor>>> {
+        self.loan.executor(scheduler)
+    }
+
     fn keeps(&self) -> bool {
         true
     }
@@ -103,10 +113,12 @@ pub fn call(
     arguments: Vec<OsString>,
     layouts: Vec<(PathBuf, Py<Layout>)>,
     progress: Option<Bound<'_, PyAny>>,
+    loan: Option<Loan>,
 ) -> PyResult<Reply> {
     let layouts = layouts.into_iter().map(|(name, own)| (name, own.get().clone())).collect();
     let work = move |watch: &Watch| {
-        let caller = Caller { watch, layouts, reply: RefCell::default() };
+        let caller =
+            Caller { watch, layouts, loan: loan.unwrap_or_default(), reply: RefCell::default() };
         cli::call(arguments, &caller).map(|()| caller.reply.take())
     };
     watched(py, progress.as_ref(), work)?.map_err(exception)

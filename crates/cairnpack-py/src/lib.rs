@@ -4,6 +4,7 @@ mod call;
 mod error;
 mod layout;
 mod step;
+mod sweep;
 mod watch;
 
 use std::ffi::OsString;
@@ -19,8 +20,10 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     cairnpack_io::lend_step_mesher(step::mesh);
+    cairnpack::cli::lend_dask(sweep::connect);
     module.add_class::<call::Reply>()?;
     module.add_class::<layout::Layout>()?;
+    module.add_class::<sweep::Combination>()?;
     module.add("FOREST", cairnpack::scatter::Scene::FOREST)?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(call::call, module)?)?;

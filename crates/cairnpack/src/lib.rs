@@ -40,6 +40,8 @@ pub mod cli;
 mod flags;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod inputs;
+#[cfg(any(feature = "sweep", all(feature = "measure", feature = "io")))]
+mod marker;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod mass;
 #[cfg(feature = "measure")]
@@ -62,17 +64,78 @@ mod stand;
 mod sweep;
 
 pub use cairnpack_core::drawing::Drawing;
-pub use cairnpack_core::queries::{CheckOptions, CheckReport, Problem, ProblemKind, check};
+/// Do any bodies overlap or stick out?
+///
+/// ```
+/// use cairnpack::{CheckOptions, Geometry, Layout, Placement, Shape};
+///
+/// let mut layout = Layout::new(2, None, vec![Shape::new("coin", Geometry::Ball { radius: 0.5 })]);
+/// layout.placements = [0.0, 1.0, 1.75].map(|x| Placement::new(0, [x, 0.0], None)).into();
+/// let report = cairnpack::check(&layout, &CheckOptions::default())?;
+/// assert!(!report.valid);
+/// assert_eq!(report.problems[0].bodies, [1, 2]);
+/// assert!((report.overlap - 0.25).abs() < 1e-9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+pub use cairnpack_core::queries::check;
+pub use cairnpack_core::queries::{CheckOptions, CheckReport, Problem, ProblemKind};
 pub use cairnpack_core::{
     Error, Geometry, Layout, Monitor, Placement, Provenance, Result, Rotation, Scale, Shape, Unit,
     Unwatched,
 };
+/// Saves a layout in the format that the extension names.
+///
+/// ```
+/// use cairnpack::{Geometry, Layout, Placement, Shape};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// let die = Shape::new("die", Geometry::Box { size: vec![16.0; 3] });
+/// let mut layout = Layout::new(3, None, vec![die]);
+/// layout.placements.push(Placement::new(0, [0.0, 0.0, 8.0], None));
+/// cairnpack::export(&layout, folder.join("die.json"))?;
+/// assert_eq!(cairnpack::read_layout(folder.join("die.json"))?, layout);
+/// cairnpack::export_picture(&layout, folder.join("die.png"))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 #[cfg(feature = "io")]
-pub use cairnpack_io::{StackFile, check_output, export, export_picture, read_layout, read_stack};
+pub use cairnpack_io::export;
+/// Loads blocks that are stacked.
+///
+/// ```
+/// # let examples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+/// let pallet = cairnpack::read_stack(examples.join("pallet.csv"))?.layout;
+/// assert_eq!(pallet.units, Some(cairnpack::Unit::Millimetre));
+/// assert_eq!(pallet.placements[0].name.as_deref(), Some("tins 1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+#[cfg(feature = "io")]
+pub use cairnpack_io::read_stack;
+#[cfg(feature = "io")]
+pub use cairnpack_io::{StackFile, check_output, export_picture, read_layout};
+/// How many fit with the lid closed?
+///
+/// ```
+/// use cairnpack::{Geometry, PourOptions, Shape, Unwatched};
+///
+/// let marble = Shape::new("marble", Geometry::Ball { radius: 8.0 });
+/// let jar = Geometry::Cylinder { radius: 30.0, height: 60.0, bore_radius: None };
+/// let mut options = PourOptions::new(marble, jar);
+/// (options.runs, options.friction) = (4, 0.2);
+/// let report = cairnpack::pour(&options, &Unwatched)?;
+/// println!("quote {:?} marbles a jar", report.safe_count);
+/// assert!(report.runs.iter().all(|run| (0.3..0.6).contains(&run.density)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+#[cfg(feature = "pour")]
+pub use cairnpack_pour::pour;
 #[cfg(feature = "pour")]
 pub use cairnpack_pour::{
     Fits, Limit, Method, MixBy, PartReport, PourOptions, PourReport, Recording, Run, Stop, Summary,
-    pour,
 };
 #[cfg(all(feature = "pour", feature = "io"))]
 pub use inputs::PourInputs;

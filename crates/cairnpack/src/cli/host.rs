@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Layout, Monitor, Result};
+use crate::{Layout, Monitor, Result, SweepExecutor};
 
 /// Draws a result into a `.png` or `.svg`.
 pub type Picture = Box<dyn Fn(&Path) -> Result<()> + Send + Sync>;
@@ -38,6 +38,14 @@ pub trait Host {
     fn held(&self, _name: &Path) -> Option<Layout> {
         None
     }
+
+    /// The TOML of the study that it holds, in place of a file.
+    fn held_study(&self) -> Option<&str> {
+        None
+    }
+
+    /// What makes a sweep's runs, if not this process: a Dask scheduler, or an executor of its own.
+    fn executor(&self, scheduler: Option<&str>) -> Result<Option<Box<dyn SweepExecutor>>>;
 
     /// Whether it has a use for [`keep`](Self::keep).
     fn keeps(&self) -> bool {

@@ -107,13 +107,6 @@ impl Arguments {
             if path.canonicalize().is_ok_and(|real| inputs.contains(&real)) {
                 return refuse(path, "it is an input, and would be overwritten", "write elsewhere");
             }
-            if path.join("cairnpack-sweep.json").exists() {
-                return refuse(
-                    path,
-                    "it holds a sweep, whose summary would be overwritten",
-                    "write elsewhere",
-                );
-            }
             crate::check_measure_output(path)?;
         }
         Ok(())

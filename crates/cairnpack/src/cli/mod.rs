@@ -2,6 +2,7 @@
 
 mod call;
 mod check;
+mod completions;
 mod export;
 mod figures;
 mod host;
@@ -12,6 +13,7 @@ mod output;
 mod pour;
 mod pour_summary;
 mod scatter;
+mod schema;
 mod stand;
 mod stand_summary;
 mod sweep;
@@ -21,8 +23,9 @@ mod watch;
 use std::ffi::OsString;
 
 pub use call::{call, flags, read_shapes};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 pub use host::{Host, Picture, Tone};
+pub use terminal::lend_dask;
 
 /// Sets on a request those of the flags that were given.
 macro_rules! pass_on {
@@ -64,6 +67,10 @@ enum Command {
     Check(check::Arguments),
     /// Write a layout as files to cut from (SVG, DXF), as a picture, or for an engine (GLB, CSV)
     Export(export::Arguments),
+    /// Print the JSON Schema of a layout, a study or a scene
+    Schema(schema::Arguments),
+    /// Print a script with which a shell completes commands and flags
+    Completions(completions::Arguments),
 }
 
 /// How a command ended.
@@ -79,13 +86,15 @@ impl Command {
     fn run(&self, host: &dyn Host) -> crate::Result<Outcome> {
         match self {
             Self::Pour(arguments) => pour::run(arguments, host),
-            Self::Sweep(arguments) => sweep::run(arguments),
+            Self::Sweep(arguments) => sweep::run(arguments, host),
             Self::Nest(arguments) => nest::run(arguments, host),
             Self::Scatter(arguments) => scatter::run(arguments, host),
             Self::Stand(arguments) => stand::run(arguments, host),
             Self::Measure(arguments) => measure::run(arguments, host),
             Self::Check(arguments) => check::run(arguments, host),
             Self::Export(arguments) => export::run(arguments, host),
+            Self::Schema(arguments) => schema::run(arguments, host),
+            Self::Completions(arguments) => completions::run(arguments, Cli::command(), host),
         }
     }
 }

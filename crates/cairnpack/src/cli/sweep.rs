@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{CombinationReport, Result, Study, Summary, SweepOptions, SweepReport};
+use crate::{CombinationReport, Result, Study, Summary, SweepExecutor, SweepOptions, SweepReport};
 
-use crate::cli::Outcome;
 use crate::cli::figures::{counted, rounded};
-use crate::cli::output::{print, printable, tell};
-use crate::cli::watch::Watch;
+use crate::cli::output::printable;
+use crate::cli::{Host, Outcome, Tone};
 
 const AFTER_HELP: &str = r#"A study has `shape` and any flag of `pour`; the lists under [vary] are combined:
   container = "box:40x40"
@@ -44,6 +43,10 @@ pub struct Arguments {
     /// How many runs go side by side; it changes no result [default: one per core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
+    /// Have the workers of a running Dask scheduler make the runs, such as tcp://HOST:8786
+    #[arg(long, value_name = "ADDRESS")]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    scheduler: Option<String>,
     /// Print one JSON object in place of the summary
     #[arg(long)]
     json: bool,
@@ -52,8 +55,9 @@ pub struct Arguments {
     quiet: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let mut study = Study::read(&arguments.study)?;
+pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
+    let mut study =
+        host.held_study().map_or_else(|| Study::read(&arguments.study), Study::generated)?;
     for (flag, value) in [
         ("runs", arguments.runs.map(|runs| runs.to_string())),
         ("seed", arguments.seed.map(|seed| seed.to_string())),
@@ -64,12 +68,15 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let mut options = SweepOptions::new(&arguments.output);
     (options.picture, options.layouts) = (arguments.picture.clone(), arguments.layouts);
 
-    let report = crate::sweep(&study, &options, &Watch::start(arguments.quiet))?;
+    let mut executor = host.executor(arguments.scheduler.as_deref())?;
+    let lent = executor.as_mut().map(|own| own.as_mut() as &mut dyn SweepExecutor);
+    let report = crate::sweep::sweep_on(&study, &options, lent, &*host.watch(arguments.quiet))?;
+    drop(executor);
     if !arguments.quiet {
-        report.notes.iter().for_each(|note| tell(&format!("note: {note}")));
+        report.notes.iter().for_each(|note| host.tell(Tone::Note, note));
     }
-    print(arguments.json, &report, || summary(&report))?;
-    Ok(warn(&report, &options.folder))
+    host.print(arguments.json, &|| serde_json::to_string(&report), &|| summary(&report))?;
+    Ok(warn(&report, &options.folder, host))
 }
 
 fn summary(report: &SweepReport) -> String {
@@ -112,7 +119,8 @@ fn in_columns(rows: &[Vec<String>]) -> String {
 }
 
 /// Says what is amiss with a finished sweep, even with `--quiet`.
-fn warn(report: &SweepReport, folder: &Path) -> Outcome {
+fn warn(report: &SweepReport, folder: &Path, host: &dyn Host) -> Outcome {
+    let tell = |message: &str| host.tell(Tone::Warning, message);
     let failures = report.combinations.iter().flat_map(|combination| {
         combination.failures.iter().map(move |failure| (&combination.settings, failure))
     });

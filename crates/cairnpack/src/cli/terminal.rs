@@ -1,11 +1,22 @@
 //! The host of the `cairnpack` command: standard output, standard error and Ctrl-C.
 
 use std::io::{ErrorKind, Write};
+use std::sync::OnceLock;
 
 use crate::cli::host::{Host, Tone};
 use crate::cli::output::tell;
 use crate::cli::watch::Watch;
-use crate::{Error, Monitor, Result};
+use crate::{Error, Monitor, Result, SweepExecutor};
+
+/// Connects to the Dask scheduler at an address.
+type Connect = fn(&str) -> Result<Box<dyn SweepExecutor>>;
+
+static DASK: OnceLock<Connect> = OnceLock::new();
+
+/// Makes `--scheduler` work, which takes a Python interpreter.
+pub fn lend_dask(connect: Connect) {
+    DASK.get_or_init(|| connect);
+}
 
 pub struct Terminal;
 
@@ -25,6 +36,13 @@ impl Host for Terminal {
         summary: &dyn Fn() -> String,
     ) -> Result<()> {
         write_out(if as_json { json().map(|json| json + "\n") } else { Ok(summary()) })
+    }
+
+    fn executor(&self, scheduler: Option<&str>) -> Result<Option<Box<dyn SweepExecutor>>> {
+        let Some(address) = scheduler else { return Ok(None) };
+        let cause = "--scheduler needs Dask, which only the Python package's command can use";
+        let remedy = "install that with `pip install \"cairnpack[dask]\"`, and run `python -m cairnpack sweep`";
+        DASK.get().ok_or_else(|| Error::new(cause, remedy))?(address).map(Some)
     }
 }
 

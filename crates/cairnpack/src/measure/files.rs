@@ -7,6 +7,7 @@ use cairnpack_io::plot;
 use cairnpack_measure::{MeasureOptions, MeasureReport, admit, measure};
 
 use super::{plots, tables};
+use crate::marker::SWEEP_MARKER;
 
 /// Reads layouts and [`measure`]s them together. An error names its file.
 ///
@@ -51,6 +52,10 @@ fn target(path: &Path) -> Result<Target> {
     let ends_in_slash = path.to_string_lossy().ends_with(std::path::is_separator);
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match extension.as_str() {
+        _ if path.join(SWEEP_MARKER).exists() => {
+            let cause = "it holds a sweep, whose summary would be overwritten";
+            Err(Error::new(cause, "write elsewhere").in_file(path.display()))
+        }
         _ if ends_in_slash || path.is_dir() => Ok(Target::Folder),
         "json" => Ok(Target::Json),
         "csv" => Ok(Target::Table),
@@ -76,7 +81,7 @@ fn make_folder(path: &Path) -> Result<()> {
 /// folder is made if it is missing.
 ///
 /// # Errors
-/// If the extension names no format, or the place can't be written to.
+/// If the extension names no format, the folder holds a sweep, or the place can't be written to.
 pub fn check_measure_output(path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     match target(path)? {
@@ -95,7 +100,7 @@ pub fn check_measure_output(path: impl AsRef<Path>) -> Result<()> {
 /// or to a folder a table and a plot of each quantity.
 ///
 /// # Errors
-/// If the extension names no format, or a file can't be written.
+/// If the extension names no format, the folder holds a sweep, or a file can't be written.
 pub fn export_measure(report: &MeasureReport, path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     match target(path)? {

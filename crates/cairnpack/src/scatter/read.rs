@@ -15,6 +15,20 @@ pub fn load_map(map: &mut Map, folder: &Path) -> Result<()> {
 
 /// Reads a scene's TOML file and its maps, which are PNG files named relative to it.
 ///
+/// ```
+/// use cairnpack::scatter::{self, ExportOptions, Region, World};
+///
+/// # let examples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// let world = World::new(&scatter::read_scene(examples.join("forest.toml"))?)?;
+/// let region = Region::new(0.0, 0.0, 128.0, 128.0);
+/// let (objects, table) = (world.objects(region)?, folder.join("forest.csv"));
+/// scatter::export_region(&world, region, &objects, &table, &ExportOptions::default())?;
+/// assert_eq!(std::fs::read_to_string(table)?.lines().count(), 1 + objects.len());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If a file can't be read, the scene makes no sense, or a map is no PNG or is too large.
 pub fn read_scene(path: impl AsRef<Path>) -> Result<Scene> {

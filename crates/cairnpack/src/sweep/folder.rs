@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use crate::marker::SWEEP_MARKER;
 use crate::{Error, Result};
 
 const VERSION: u64 = 1;
-/// Says that a sweep wrote the tables and plots here, so that another may replace them.
-const MARKER: &str = "cairnpack-sweep.json";
 
 pub struct Folder(PathBuf);
 
@@ -19,7 +18,7 @@ impl Folder {
         let outputs: Vec<PathBuf> = outputs.map(|name| folder.join(name)).collect();
         // Looked for before the marker, which a sweep that starts alongside writes first.
         let present = outputs.iter().find(|path| path.symlink_metadata().is_ok());
-        let marker = folder.join(MARKER);
+        let marker = folder.join(SWEEP_MARKER);
         if marker.exists() {
             check_version(&marker)?;
         } else if let Some(foreign) = present {

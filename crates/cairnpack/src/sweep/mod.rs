@@ -1,8 +1,10 @@
 //! Studies: every combination of some settings, poured side by side and kept in a folder.
 
 mod abscissa;
+mod dispatch;
 mod equal_counts;
 mod folder;
+mod parcel;
 mod plots;
 mod records;
 mod report;
@@ -10,14 +12,19 @@ mod runner;
 mod study;
 mod study_file;
 mod tables;
+mod worker;
 
 use std::path::{Path, PathBuf};
 
 use cairnpack_io::plot;
+#[doc(hidden)]
+pub use dispatch::SweepExecutor;
 use folder::Folder;
 pub use report::{CombinationReport, SweepFailure, SweepReport};
 use runner::Runner;
 pub use study::Study;
+#[doc(hidden)]
+pub use worker::SweepWorker;
 
 use crate::{Error, Monitor, Result};
 
@@ -47,22 +54,40 @@ impl SweepOptions {
 /// listed in the report and stops nothing. If `monitor` stops the sweep, the finished runs are
 /// written.
 ///
-/// ```no_run
+/// ```
 /// use cairnpack::{Study, SweepOptions, Unwatched};
 ///
-/// let study = Study::read("examples/squares.toml")?;
-/// let report = cairnpack::sweep(&study, &SweepOptions::new("squares"), &Unwatched)?;
-/// assert_eq!(report.computed + report.reused, report.total);
-/// # Ok::<(), cairnpack::Error>(())
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// let text = "shape = 'square:2'\ncontainer = 'box:9x9'\nvary.friction = [0.2, 0.6]";
+/// std::fs::write(folder.join("squares.toml"), text)?;
+/// let mut study = Study::read(folder.join("squares.toml"))?;
+/// let options = SweepOptions::new(folder.join("squares"));
+///
+/// study.set("runs", "2")?;
+/// assert_eq!(cairnpack::sweep(&study, &options, &Unwatched)?.computed, 4);
+/// study.set("runs", "3")?;
+/// assert_eq!(cairnpack::sweep(&study, &options, &Unwatched)?.reused, 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
 /// If the study is too large, none of its combinations can be poured, the folder holds files of
 /// those names that no sweep wrote, or a file can't be written.
 pub fn sweep(study: &Study, options: &SweepOptions, monitor: &dyn Monitor) -> Result<SweepReport> {
-    let in_study = |error: Error| error.in_file(study.path().display());
+    sweep_on(study, options, None, monitor)
+}
+
+/// The same, with the runs made by `executor` if there is one.
+pub(crate) fn sweep_on(
+    study: &Study,
+    options: &SweepOptions,
+    executor: Option<&mut dyn SweepExecutor>,
+    monitor: &dyn Monitor,
+) -> Result<SweepReport> {
+    let in_study = |error: Error| study.blamed(error);
     let combinations = study.combinations().map_err(in_study)?;
-    let runner = Runner::new(&combinations, study.threads(), monitor)?;
+    let mut runner = Runner::new(&combinations, study.threads(), monitor)?;
     runner.require_one_sound().map_err(in_study)?;
 
     let outputs = tables::FILES.map(String::from).into_iter().chain(plots::files(study));
@@ -70,9 +95,12 @@ pub fn sweep(study: &Study, options: &SweepOptions, monitor: &dyn Monitor) -> Re
     if let Some(picture) = &options.picture {
         plot::check_output(picture)?;
         let inputs = combinations.iter().flat_map(|combination| combination.request.files());
-        refuse_input(picture, inputs.chain([study.path().into()]))?;
+        refuse_input(picture, inputs.chain(study.path().map(PathBuf::from)))?;
     }
 
+    if let Some(executor) = executor {
+        runner.delegate(executor, &folder, options.layouts);
+    }
     let (outcomes, saved) = runner.run(&folder, options.layouts);
     let tabled = tables::write(study, &outcomes, &folder);
     let plotted = plots::write(study, &outcomes, &folder, options.picture.as_deref());

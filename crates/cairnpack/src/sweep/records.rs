@@ -23,7 +23,7 @@ struct Record {
 }
 
 pub struct Records {
-    key: String,
+    pub key: String,
     runs: PathBuf,
     layouts: Option<PathBuf>,
     /// The folder of the layouts within the sweep's, if they are kept.
@@ -38,11 +38,16 @@ fn digest(value: impl Debug) -> String {
     format!("{:.KEY_DIGITS$x}", hasher.finalize())
 }
 
+/// What tells the runs of one pour from those of any other.
+pub fn key(options: &PourOptions) -> String {
+    digest((env!("CARGO_PKG_VERSION"), options))
+}
+
 impl Records {
     /// The records of a pour. `options` holds the shapes as they were read from their files, so
     /// the key follows the files' contents. With `labels`, layouts are kept under that name.
     pub fn new(folder: &Folder, options: &PourOptions, labels: Option<&[String]>) -> Self {
-        let key = digest((env!("CARGO_PKG_VERSION"), options));
+        let key = key(options);
         let layouts_name = labels.map(|labels| {
             let plain = |c: char| c.is_ascii_alphanumeric() || c == '.';
             let words = labels.iter().map(|label| label.replace(|c| !plain(c), "-"));
@@ -64,7 +69,7 @@ impl Records {
         (is_sound && self.layouts.as_ref().is_none_or(has_layout)).then_some(run)
     }
 
-    pub fn save(&self, run: &Run, layout: &Layout) -> Result<()> {
+    pub fn save(&self, run: &Run, layout: Option<&Layout>) -> Result<()> {
         let name = format!("{}.json", run.seed);
         let record = Record { run: run.clone(), checksum: digest((&self.key, run)) };
         let text = serde_json::to_string(&record).map_err(|error| {
@@ -72,7 +77,7 @@ impl Records {
         })?;
         folder::make(&self.runs)?;
         cairnpack_io::write_file(self.runs.join(&name), (text + "\n").as_bytes())?;
-        let Some(layouts) = &self.layouts else { return Ok(()) };
+        let Some((layouts, layout)) = self.layouts.as_ref().zip(layout) else { return Ok(()) };
         folder::make(layouts)?;
         crate::export(layout, layouts.join(&name)).map(drop)
     }

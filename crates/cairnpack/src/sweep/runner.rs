@@ -9,6 +9,7 @@ use cairnpack_core::random::run_seed;
 use cairnpack_pour::Job;
 use rayon::prelude::*;
 
+use super::dispatch::{Dispatch, Received, SweepExecutor};
 use super::folder::Folder;
 use super::records::Records;
 use super::study::Combination;
@@ -49,12 +50,15 @@ pub struct Runner<'a> {
     total_steps: u64,
     steps: AtomicU64,
     stopped: AtomicBool,
-    /// Why a run couldn't be saved. It stops the sweep, since later ones would be lost too.
-    unsaved: OnceLock<Error>,
+    /// Why a run couldn't be saved, or the executor gave up. It stops the sweep, since later runs
+    /// would be lost too.
+    fault: OnceLock<Error>,
+    /// Once an executor has had its turn, the runs that it made. No others are made then.
+    received: Option<Received>,
 }
 
 /// The inputs, without what changes no single run, and the seeds of the runs.
-fn read(combination: &Combination) -> Result<(PourInputs, Vec<u64>)> {
+pub fn read(combination: &Combination) -> Result<(PourInputs, Vec<u64>)> {
     let mut inputs = combination.request.read()?;
     let options = &mut inputs.options;
     let seeds = (0..combination.runs).map(|index| run_seed(options.seed, index)).collect();
@@ -63,9 +67,14 @@ fn read(combination: &Combination) -> Result<(PourInputs, Vec<u64>)> {
 }
 
 /// Turns a bug that one input sets off into that input's failure, so that the others go on.
-fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(Error::new("the program failed", "report this as a bug")))
+}
+
+pub fn pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+    pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))
 }
 
 impl<'a> Runner<'a> {
@@ -74,17 +83,15 @@ impl<'a> Runner<'a> {
         threads: Option<usize>,
         monitor: &'a dyn Monitor,
     ) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-        let pool =
-            pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))?;
         Ok(Self {
             combinations,
-            pool,
+            pool: pool(threads)?,
             monitor,
             total_steps: combinations.iter().map(|one| one.runs as u64 * RUN_STEPS).sum(),
             steps: AtomicU64::new(0),
             stopped: AtomicBool::new(false),
-            unsaved: OnceLock::new(),
+            fault: OnceLock::new(),
+            received: None,
         })
     }
 
@@ -101,6 +108,21 @@ impl<'a> Runner<'a> {
         first_error.map_or(Ok(()), Err)
     }
 
+    /// Has the missing runs made elsewhere, which leaves only the summing up to [`Self::run`].
+    pub fn delegate(&mut self, executor: &mut dyn SweepExecutor, folder: &Folder, layouts: bool) {
+        let advance = |runs: usize| self.advance(runs as u64 * RUN_STEPS);
+        let mut dispatch = Dispatch::new(executor, &advance);
+        if let Err(error) = dispatch.run(self.combinations, folder, layouts) {
+            self.give_up(error);
+        }
+        self.received = Some(dispatch.received);
+    }
+
+    fn give_up(&self, error: Error) {
+        self.fault.get_or_init(|| error);
+        self.stopped.store(true, Relaxed);
+    }
+
     /// The outcome of each combination, in their order, and whether every run was saved.
     pub fn run(self, folder: &Folder, keeps_layouts: bool) -> (Vec<Outcome<'a>>, Result<()>) {
         // Each thread prepares one combination at a time, which bounds the memory; those that
@@ -112,7 +134,7 @@ impl<'a> Runner<'a> {
         });
         let mut outcomes: Vec<Outcome> = by_thread.into_iter().flatten().collect();
         outcomes.sort_by_key(|outcome| &outcome.combination.choices);
-        (outcomes, self.unsaved.into_inner().map_or(Ok(()), Err))
+        (outcomes, self.fault.into_inner().map_or(Ok(()), Err))
     }
 
     fn outcome(&self, one: &'a Combination, folder: &Folder, keeps_layouts: bool) -> Outcome<'a> {
@@ -127,7 +149,7 @@ impl<'a> Runner<'a> {
         };
         if let Err(error) = guarded(|| self.fill(&mut outcome, folder, keeps_layouts)) {
             (outcome.reused, outcome.failures) = (0, vec![(None, error)]);
-            let _ = self.advance(one.runs as u64 * RUN_STEPS);
+            let _ = self.pass(one.runs);
         }
         outcome
     }
@@ -136,17 +158,24 @@ impl<'a> Runner<'a> {
         let (PourInputs { options, notes, .. }, seeds) = read(outcome.combination)?;
         let labels = keeps_layouts.then_some(&outcome.combination.labels[..]);
         let records = Records::new(folder, &options, labels);
-        let saved: Vec<Option<Run>> = seeds.iter().map(|&seed| records.load(seed)).collect();
+        let own = (outcome.combination.choices.clone(), records.key.clone());
+        let received = self.received.as_ref().and_then(|all| all.get(&own));
+        let answer = |seed: u64| received.and_then(|received| received.get(&seed));
+        let reused = |&seed: &u64| answer(seed).map_or_else(|| records.load(seed), |_| None);
+        let saved: Vec<Option<Run>> = seeds.iter().map(reused).collect();
         outcome.reused = saved.iter().flatten().count();
         (outcome.notes, outcome.is_counted) = (notes, options.count.is_some());
         // A stopped sweep still gathers what is saved, so that its tables lose no row.
-        if self.advance(outcome.reused as u64 * RUN_STEPS).is_break() && outcome.reused == 0 {
+        if self.pass(outcome.reused).is_break() && outcome.reused == 0 && received.is_none() {
             return Ok(());
         }
 
         let job = Job::new(&options)?;
         let results = saved.into_par_iter().zip(&seeds).with_max_len(1).map(|(saved, &seed)| {
-            saved.map(Ok).or_else(|| guarded(|| self.compute(&job, seed, &records)).transpose())
+            saved.map(Ok).or_else(|| match self.received {
+                Some(_) => answer(seed).cloned(),
+                None => guarded(|| self.compute(&job, seed, &records)).transpose(),
+            })
         });
         let mut runs = Vec::new();
         for (result, &seed) in results.collect::<Vec<_>>().into_iter().zip(&seeds) {
@@ -174,13 +203,17 @@ impl<'a> Runner<'a> {
         }
         let finished = job.run(seed, &progress);
         if let Ok(Some((run, layout))) = &finished
-            && let Err(error) = records.save(run, layout)
+            && let Err(error) = records.save(run, Some(layout))
         {
-            self.unsaved.get_or_init(|| error);
-            self.stopped.store(true, Relaxed);
+            self.give_up(error);
         }
         let _ = progress(1.0);
         Ok(finished?.map(|(run, _)| run))
+    }
+
+    /// Counts runs that take no work, unless the executor's turn has counted them.
+    fn pass(&self, runs: usize) -> ControlFlow<()> {
+        self.advance(if self.received.is_some() { 0 } else { runs as u64 * RUN_STEPS })
     }
 
     fn advance(&self, more: u64) -> ControlFlow<()> {

@@ -12,7 +12,7 @@ const MAX_THREADS: usize = 1024;
 /// The settings of a pour, some of which take several values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Study {
-    path: PathBuf,
+    path: Option<PathBuf>,
     settings: Vec<Setting>,
 }
 
@@ -34,6 +34,8 @@ pub(super) struct Combination {
     /// Those values as text.
     pub labels: Vec<String>,
     pub request: PourRequest,
+    /// What was set in `request`.
+    pub flags: Vec<(&'static str, String)>,
     pub runs: usize,
 }
 
@@ -46,7 +48,13 @@ impl Study {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let settings = study_file::read(path).map_err(|error| error.in_file(path.display()))?;
-        Ok(Self { path: path.into(), settings })
+        Ok(Self { path: Some(path.into()), settings })
+    }
+
+    /// A study from TOML that a program wrote, so that errors name no file and no line.
+    #[cfg(feature = "cli")]
+    pub(crate) fn generated(text: &str) -> Result<Self> {
+        Ok(Self { path: None, settings: study_file::parse(text, false)? })
     }
 
     /// Gives a setting one value, in place of any that the file gave it.
@@ -60,8 +68,16 @@ impl Study {
         Ok(())
     }
 
-    pub(super) fn path(&self) -> &Path {
-        &self.path
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Names the study's file in an error, if it has one.
+    pub(super) fn blamed(&self, error: Error) -> Error {
+        match self.path() {
+            Some(path) => error.in_file(path.display()),
+            None => error,
+        }
     }
 
     pub(super) fn varied(&self) -> impl Iterator<Item = &Setting> {
@@ -111,14 +127,14 @@ impl Study {
             found.map(|&(setting, choice)| &setting.values[choice][..])
         };
         let mut request = PourRequest::new(value("shape").unwrap_or_default());
-        request.set_folder(self.path.parent().unwrap_or(Path::new("")));
-        for &(setting, choice) in chosen.iter().filter(|(setting, _)| setting.flag != "shape") {
-            request.set(setting.flag, setting.label(choice))?;
-        }
+        request.set_folder(self.path().and_then(Path::parent).unwrap_or(Path::new("")));
+        let flags = chosen.iter().filter(|(setting, _)| setting.flag != "shape");
+        let flags: Vec<_> = flags.map(|&(setting, i)| (setting.flag, setting.label(i))).collect();
+        flags.iter().try_for_each(|(flag, value)| request.set(flag, value))?;
         let runs = value("runs").and_then(|words| words.concat().trim().parse().ok());
         let varied = chosen.iter().filter(|(setting, _)| setting.is_varied);
         let (choices, labels) = varied.map(|&(setting, i)| (i, setting.label(i))).unzip();
-        Ok(Combination { choices, labels, request, runs: runs.unwrap_or_else(default_runs) })
+        Ok(Combination { choices, labels, request, flags, runs: runs.unwrap_or_else(default_runs) })
     }
 }
 

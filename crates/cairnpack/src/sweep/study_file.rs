@@ -18,13 +18,15 @@ pub fn read(path: &Path) -> Result<Vec<Setting>> {
         let cause = "it is larger than the limit of 1 MB for a study";
         return Err(Error::new(cause, "name a TOML file of settings"));
     }
-    parse(&cairnpack_io::read_text(path)?)
+    parse(&cairnpack_io::read_text(path)?, true)
 }
 
-fn parse(text: &str) -> Result<Vec<Setting>> {
+pub fn parse(text: &str, names_lines: bool) -> Result<Vec<Setting>> {
     let at = |offset: usize| {
         let breaks = move || text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        move |error: Error| error.at(format!("line {}", breaks() + 1))
+        move |error: Error| {
+            if names_lines { error.at(format!("line {}", breaks() + 1)) } else { error }
+        }
     };
     let table = DeTable::parse(text).map_err(|error| {
         let remedy = "write TOML, with text in quotes, like shape = \"cube:16mm\"";

@@ -9,6 +9,8 @@ mod results;
 mod scatter;
 mod stand;
 mod sweep;
+#[cfg(unix)]
+mod tutorials;
 
 use std::path::Path;
 use std::process::{Command, Output};

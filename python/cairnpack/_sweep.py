@@ -1,0 +1,159 @@
+"""`sweep`."""
+
+import csv
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from . import _native
+from ._call import Call, Progress, calling
+from ._dask import DaskDispatcher, is_client
+from ._errors import InputError
+from ._executor import Dispatcher, Executor
+from ._record import Record, Result, Table
+from ._shapes import PathLike, spread
+
+
+class SweepResult(Result):
+    """What `sweep` did and found, with the keys of `cairnpack sweep --json`.
+
+    Attributes:
+        total: The number of runs in the study.
+        computed: How many of them were made now.
+        reused: How many were found in the folder.
+        failed: How many failed.
+        runs: The rows of `runs.csv`, for `pandas.DataFrame(result.runs)`.
+        summary: The rows of `summary.csv`, one for each combination.
+        folder: Where the tables and plots are.
+    """
+
+    __module__ = "cairnpack"
+
+    total: int
+    computed: int
+    reused: int
+    failed: int
+
+    def __init__(self, reply: _native.Reply, folder: Path) -> None:
+        super().__init__(json.loads(reply.json), reply.summary)
+        self.folder = folder
+        self.runs = _table(folder / "runs.csv")
+        self.summary = _table(folder / "summary.csv")
+
+
+def sweep(
+    study: PathLike | Mapping[str, Any],
+    output: PathLike,
+    *,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    runs: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    layouts: bool = False,
+    picture: PathLike | None = None,
+    quiet: bool = False,
+    progress: Progress | None = None,
+) -> SweepResult:
+    """Pours every combination of a study's settings, and writes tables and plots to a folder.
+
+    Each run is saved as it ends, so after Ctrl-C, or with a larger study, the same call computes
+    only what is missing. A run that fails gets a `ResultWarning`, and stops nothing.
+
+        study = {"shape": "cube:1", "container": "box:5x5x5", "vary": {"friction": [0.2, 0.6]}}
+        pandas.DataFrame(cairnpack.sweep(study, "cubes", executor=client).runs)
+
+    Args:
+        study: A TOML file, or a dict of the same keys. There, paths start from the working
+            directory, and a `shape` or `container` that is not varied may be anything `pour` takes.
+        output: The folder, which is made if it is missing.
+        executor: A Dask `Client`, or any executor like those of `concurrent.futures`, to make the
+            runs. It is left open. Its workers need this version of cairnpack, but no files.
+        scheduler: In place of that, the address of a Dask scheduler to connect to.
+        runs: The runs of each combination, in place of the study's.
+        seed: The seed, in place of the study's.
+        threads: How many threads work in this process. It changes no result.
+        layouts: Keep each run's layout, for `measure`.
+        picture: Also plot the density against each varied setting in one PNG or SVG.
+        quiet: Issue no `Note`.
+        progress: Called now and then with the fraction that is done.
+
+    Raises:
+        InputError: The study is malformed, a file can't be written, or the executor is unfit or
+            was lost. The runs that had finished are kept.
+    """
+    options = dict(locals())
+    if not isinstance(study, Mapping | str | os.PathLike):
+        raise TypeError(f"the study must be a path or a dict, not {type(study).__name__}")
+    if executor is not None and not callable(getattr(executor, "submit", None)):
+        raise TypeError("the executor has no `submit`; for an address, use `scheduler=`")
+    if executor is not None and scheduler is not None:
+        raise InputError("there is both an executor and a scheduler", "give one of them")
+    with calling() as call:
+        if isinstance(study, Mapping):
+            name, text = "<study>", "\n".join(_entries(_with_files(study, call)))
+        else:
+            name, text = os.fsdecode(study), None
+        dispatcher = None
+        if executor is not None:
+            dispatcher = DaskDispatcher(executor) if is_client(executor) else Dispatcher(executor)
+        options["loan"] = {"study": text, "dispatcher": dispatcher}
+        return SweepResult(call.run("sweep", [name], options), Path(output))
+
+
+def _with_files(study: Mapping[str, Any], call: Call) -> dict[str, Any]:
+    """The study with words and paths for its fixed shapes, which may have been arrays."""
+    named = dict(study)
+    if study.get("shape") is not None:
+        named["shape"] = [call.shape(shape) for shape in spread([study["shape"]])]
+    if study.get("container") is not None:
+        named["container"] = call.shape(study["container"])
+    return named
+
+
+def _entries(table: Mapping[str, Any]) -> list[str]:
+    """A dict as TOML, so that it is read by the same rules as a file. None leaves a key out."""
+    return [f"{_toml(k, k)} = {_toml(k, value)}" for k, value in table.items() if value is not None]
+
+
+def _toml(key: str, value: object) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, Integral):
+        return str(value)
+    if isinstance(value, Real):
+        return str(value) if isinstance(value, np.floating) else repr(float(value))
+    if isinstance(value, str | os.PathLike):
+        return json.dumps(os.fspath(value), ensure_ascii=False)
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(_entries(value)) + "}"
+    # A set has no order, and the rows follow that of the values.
+    if isinstance(value, Iterable) and not isinstance(value, bytes | set | frozenset):
+        return "[" + ", ".join(_toml(key, item) for item in value) + "]"
+    remedy = (
+        "give a number, text, a path or a list of those; a mesh that is varied must be in a file"
+    )
+    raise InputError(f"a value can't be of the type {type(value).__name__}", remedy, place=key)
+
+
+def _table(path: Path) -> Table:
+    with path.open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    columns = map(_typed, zip(*rows, strict=True))
+    return Table(Record(dict(zip(header, row, strict=True))) for row in zip(*columns, strict=True))
+
+
+def _typed(cells: tuple[str, ...]) -> list[Any]:
+    """A column in the narrowest type that suits all its cells, with None for the empty ones."""
+    kinds: list[Callable[[str], object]] = [{"true": True, "false": False}.__getitem__, int, float]
+    for kind in kinds:
+        try:
+            return [kind(cell) if cell else None for cell in cells]
+        except (KeyError, ValueError):
+            continue
+    return [cell or None for cell in cells]
