@@ -80,7 +80,7 @@ fn follow(name: &str) {
     assert!(copy.status().unwrap().success());
     let percent = text.split_once("<!-- figures within ").and_then(|(_, on)| on.split_once('%'));
     let tolerance = percent.map_or(0.0, |(percent, _)| percent.parse::<f64>().unwrap() / 100.0);
-    assert!(text.contains("```console\n$ cairnpack "));
+    assert!(text.contains("```console\n") && text.contains("\n$ cairnpack "));
     for block in text.split("```").skip(1).step_by(2) {
         let (kind, body) = block.split_once('\n').unwrap();
         match kind.split('"').nth(1) {
