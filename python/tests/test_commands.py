@@ -13,7 +13,7 @@ import pytest
 import cairnpack
 
 # Flags that only make sense in a shell, and what a function has in their place.
-SHELL_ONLY = {"help", "json", "print_scene", "scheduler"}
+SHELL_ONLY = {"help", "json", "print_scene"}
 PYTHON_ONLY = {"progress", "executor"}
 OPERANDS = {"shapes", "parts", "scene", "stacks", "layout", "layouts", "study"}
 COMMANDS = ["pour", "sweep", "nest", "scatter", "stand", "measure", "check", "export"]
