@@ -187,7 +187,10 @@ def test_a_worker_prepares_a_combination_once(tmp_path, monkeypatch):
     assert (result.computed, len(prepared)) == (6, 2)
 
 
-def test_ctrl_c_keeps_the_finished_runs_and_frees_the_executor(tmp_path):
+def test_ctrl_c_keeps_the_finished_runs_and_frees_the_executor(tmp_path, request):
+    # A job in the background ignores SIGINT, and OVITO's handler then crashes on it.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     # The second combination would take hours.
     study = {"container": "box:40x40", "runs": 2, "shape": "square:4"}
     answers, stopped = [], threading.Event()
