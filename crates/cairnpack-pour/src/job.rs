@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use cairnpack_core::random::run_seed;
 use cairnpack_core::{Error, Layout, Monitor, Result};
+use glam::DVec3;
 
+use crate::contact::Convex;
 use crate::experiment::Outcome;
 use crate::setup::Setup;
 use crate::{PourOptions, PourReport, Recording, Run, experiment};
@@ -92,6 +94,19 @@ impl<'a> Job<'a> {
     /// Sums up runs of this job.
     pub fn report(&self, runs: Vec<Run>) -> PourReport {
         PourReport::new(&self.0, runs, None)
+    }
+
+    /// The corners of each convex piece of a shape, in the shape's own coordinates; `None` if
+    /// there is no such shape, or it is a box or round.
+    pub fn piece_corners(&self, shape: usize) -> Option<Vec<Vec<[f64; 3]>>> {
+        let part = self.0.parts.get(shape)?;
+        let unit = self.0.unit / self.0.recipe.typical[shape];
+        let own = |&corner: &DVec3| (part.turn.inverse() * corner * unit + part.centre).to_array();
+        let corners = |convex: &Convex| match convex {
+            Convex::Polytope(hull) => Some(hull.corners.iter().map(own).collect()),
+            _ => None,
+        };
+        part.solid.pieces.iter().map(|piece| corners(&piece.convex)).collect()
     }
 }
 

@@ -23,8 +23,10 @@ mod protocol;
 mod recording;
 mod report;
 mod setup;
+mod solver;
 mod statistics;
 mod supply;
+mod threads;
 mod vessel;
 
 pub use job::{Job, pour};

@@ -6,6 +6,8 @@
 
 /// In lengths per second². A pile of rigid bodies doesn't depend on it; it only defines the second.
 pub const GRAVITY: f64 = 9.81;
+/// The depth below the surface to which new bodies still rearrange a pile with ample friction.
+pub const DISTURBED_DEPTH: f64 = 2.0;
 /// Below this friction the deep pile keeps moving, to a depth that grows as friction falls.
 pub const FIRM_FRICTION: f64 = 0.4;
 
@@ -15,15 +17,16 @@ pub struct Protocol {
     pub drop: f64,
     /// How many times per second the shadows of the new bodies would cover the floor.
     pub rate: f64,
-    /// The depth below the surface to which new bodies still rearrange a pile with ample friction.
-    pub disturbed_depth: f64,
 }
 
 impl Protocol {
-    pub fn of(dimension: usize) -> Self {
+    pub fn of(dimension: usize, reference: bool) -> Self {
         match dimension {
-            2 => Self { drop: 3.0, rate: 0.3, disturbed_depth: 6.0 },
-            _ => Self { drop: 0.5, rate: 0.8, disturbed_depth: 1.4 },
+            2 if reference => Self { drop: 3.0, rate: 0.3 },
+            // Under such hard impacts, our engine's short cuts pack about 0.02 too densely. Pouring
+            // three times as fast packs as much looser.
+            2 => Self { drop: 3.0, rate: 0.9 },
+            _ => Self { drop: 0.5, rate: 0.8 },
         }
     }
 

@@ -119,6 +119,23 @@ impl Window {
             if normal.z.abs() <= 1e-12 * normal.length() {
                 continue;
             }
+            let own = Bounds::of(face);
+            let column = Bounds { high: frame.high.with_z(f64::MAX), ..frame };
+            if !own.meets(column) {
+                continue;
+            }
+            // Most faces of a finely divided body are cut by nothing.
+            let is_whole = column.union(own) == column
+                && (own.low.z >= self.high || own.high.z <= self.high)
+                && face.iter().all(|p| match self.section {
+                    Section::Disc { radius } => p.xy().length() <= radius,
+                    _ => true,
+                });
+            if is_whole {
+                let height = (face[0].z + face[1].z + face[2].z) / 3.0;
+                flux += normal.z / 2.0 * (height.min(self.high) - self.low);
+                continue;
+            }
             let column = clip_sides(face.into(), frame);
             let volume_over = |level: f64| {
                 let part = clip_ring(&column, |p| p.z - level);

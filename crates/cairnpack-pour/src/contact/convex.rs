@@ -18,7 +18,7 @@ pub static RIM: LazyLock<Vec<DVec2>> = LazyLock::new(|| polygon::circle(1.0, 12)
 pub type Corners = ArrayVec<DVec3, { 2 * MAX_FACE_CORNERS + 4 }>;
 
 /// A convex core, to which a ball or a capsule adds its radius all round. Axes run along z.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Convex {
     Ball {
         radius: f64,

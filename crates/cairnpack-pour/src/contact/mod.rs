@@ -1,4 +1,4 @@
-//! Contacts between solids in space, which Rapier's solver then resolves.
+//! Contacts between solids in space.
 //!
 //! Parry's own contacts use four corners of a face at most, have no hollow cylinder, and push a
 //! thin sheet out by the nearest side, which may be the wrong one. These follow each pair's last
@@ -6,9 +6,9 @@
 
 mod convex;
 mod cuboids;
-mod dispatcher;
+mod cylinders;
 mod distance;
-mod manifolds;
+mod pair;
 mod patch;
 mod polytope;
 mod pruning;
@@ -19,7 +19,8 @@ mod tests;
 mod wall;
 
 pub use convex::{Convex, Placed};
-pub use dispatcher::{Collidable, Dispatcher};
+pub use pair::{Collidable, Hints, solid_patches};
+pub use patch::Patch;
 pub use polytope::Polytope;
 pub use shell::Shell;
 pub use solid::{Frame, Solid};

@@ -44,7 +44,11 @@ impl Patch {
         let mut near = Candidates::new();
         if !is_ball(a) && !is_ball(b) {
             // No point can be deeper than the deepest, though a tilted face may claim so.
-            let mut add = |point: DVec3, own: f64| near.push(Touch { point, gap: own.max(gap) });
+            let mut add = |point: DVec3, own: f64| {
+                if own <= limit {
+                    near.push(Touch { point, gap: own.max(gap) });
+                }
+            };
             let (mut first, mut second) = (Feature::default(), Feature::default());
             a.find_feature(normal, &mut first);
             b.find_feature(-normal, &mut second);
@@ -64,13 +68,12 @@ impl Patch {
                 touches.for_each(|touch| add(touch.point, touch.gap));
             }
         }
-        Self::of(normal, &mut near, witness.map(|point| Touch { point, gap }), limit)
+        Self::of(normal, &mut near, witness.map(|point| Touch { point, gap }))
             .padded(a.padding(), padding)
     }
 
-    /// Keeps the deepest point and others that spread wide, of those nearer than `limit`.
-    pub fn of(normal: DVec3, near: &mut Candidates, deepest: Option<Touch>, limit: f64) -> Self {
-        near.retain(|touch| touch.gap <= limit);
+    /// Keeps the deepest point and others that spread wide.
+    pub fn of(normal: DVec3, near: &mut Candidates, deepest: Option<Touch>) -> Self {
         let is_new =
             |deepest: &Touch| near.iter().all(|touch| touch.gap > deepest.gap + EQUALLY_DEEP);
         near.extend(deepest.filter(is_new));
@@ -94,19 +97,20 @@ impl Patch {
 /// the wider its gap, so that a corner that is about to bear keeps its place.
 pub fn widest(touches: &[Touch]) -> ArrayVec<Touch, MAX_TOUCHES> {
     let least = touches.iter().map(|touch| touch.gap).fold(f64::MAX, f64::min);
-    let deepest = touches.iter().find(|touch| touch.gap <= least + EQUALLY_DEEP);
-    let mut chosen: ArrayVec<Touch, MAX_TOUCHES> = deepest.copied().into_iter().collect();
-    while chosen.len() < MAX_TOUCHES.min(touches.len()) {
-        let score = |touch: &Touch| {
-            let apart = chosen
-                .iter()
-                .map(|other| other.point.distance(touch.point))
-                .fold(f64::MAX, f64::min);
-            if chosen.len() < 4 { apart } else { apart / (NEARLY_BEARING + touch.gap - least) }
-        };
-        let best =
-            touches.iter().map(|touch| (score(touch), *touch)).max_by(|a, b| a.0.total_cmp(&b.0));
-        chosen.extend(best.map(|best| best.1));
+    let mut next = touches.iter().position(|touch| touch.gap <= least + EQUALLY_DEEP);
+    let mut chosen = ArrayVec::new();
+    // The square of each one's distance from those chosen, and of its weight.
+    let weight = |touch: &Touch| 1.0 / (NEARLY_BEARING + touch.gap - least);
+    let mut scores: Vec<[f64; 2]> =
+        touches.iter().map(|touch| [f64::MAX, weight(touch) * weight(touch)]).collect();
+    while let Some(last) = next.take().map(|i| touches[i]) {
+        chosen.push(last);
+        let mut best = if chosen.is_full() { break } else { 0.0 };
+        for (i, (touch, [apart, weight])) in touches.iter().zip(&mut scores).enumerate() {
+            *apart = apart.min(last.point.distance_squared(touch.point));
+            let score = if chosen.len() < 4 { *apart } else { *apart * *weight };
+            (next, best) = if score > best { (Some(i), score) } else { (next, best) };
+        }
     }
     chosen
 }

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use cairnpack_core::mesh::{Mesh, area_vector, sides};
 use cairnpack_core::polygon;
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec4};
 
 /// A face with more corners than this loses its least important ones.
 pub const MAX_FACE_CORNERS: usize = 16;
 /// Up to this many corners, trying them all is quicker than climbing along edges.
-const MAX_SCANNED: usize = 24;
+const MAX_SCANNED: usize = 64;
 /// Cells along a side of the cube of directions that says where to start climbing.
 const START_CELLS: usize = 5;
 
 /// A flat face, anticlockwise as seen from outside.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Face {
     pub normal: DVec3,
     pub corners: Vec<DVec3>,
@@ -27,9 +27,11 @@ struct Edge {
     faces: [usize; 2],
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Polytope {
     pub corners: Vec<DVec3>,
+    /// Their coordinates from the first, four corners at a time.
+    fours: Vec<[Vec4; 3]>,
     edges: Vec<Vec<Edge>>,
     faces: Vec<Face>,
     starts: Vec<usize>,
@@ -86,13 +88,18 @@ impl Polytope {
                 |i: usize| DVec3::new(middle(i % n), middle(i / n % n), middle(i / n / n));
             starts.extend((0..n * n * n).map(|i| scan(&corners, direction(i))));
         }
-        Self { corners, edges, faces, starts }
+        let four = |four: &[DVec3]| {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|i| (four[i % four.len()] - corners[0]).as_vec3());
+            [0, 1, 2].map(|axis| Vec4::new(a[axis], b[axis], c[axis], d[axis]))
+        };
+        let fours = corners.chunks(4).map(four).collect();
+        Self { corners, fours, edges, faces, starts }
     }
 
     /// The index of the corner that lies farthest along a direction.
     pub fn farthest(&self, direction: DVec3) -> usize {
         if self.starts.is_empty() {
-            return scan(&self.corners, direction);
+            return self.scan(direction);
         }
         let on_cube = direction / direction.abs().max_element();
         let cell = |x: f64| (((x + 1.0) / 2.0 * START_CELLS as f64) as usize).min(START_CELLS - 1);
@@ -111,6 +118,22 @@ impl Polytope {
                 return best;
             }
         }
+    }
+
+    /// Tries every corner, without a branch that could be mispredicted.
+    #[inline]
+    fn scan(&self, direction: DVec3) -> usize {
+        let [u, v, w] = direction.as_vec3().to_array();
+        let (mut highest, mut best, mut indices) =
+            (Vec4::MIN, Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+        for [x, y, z] in &self.fours {
+            let heights = x * u + y * v + z * w;
+            best = Vec4::select(heights.cmpgt(highest), indices, best);
+            (highest, indices) = (highest.max(heights), indices + 4.0);
+        }
+        // Of equals, the first, which is never one that pads the last four.
+        let is_highest = highest.cmpeq(Vec4::splat(highest.max_element()));
+        (Vec4::select(is_highest, best, indices).min_element() as usize).min(self.corners.len() - 1)
     }
 
     /// The face that meets a plane coming from `direction`: it holds the farthest corner and the

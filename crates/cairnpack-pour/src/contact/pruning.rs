@@ -14,9 +14,12 @@ fn least_gap(patch: &Patch) -> f64 {
 }
 
 /// Joins the patches that share a normal, and drops points that can't touch before a nearer one.
-pub fn prune(mut patches: Vec<Patch>) -> Vec<Patch> {
+pub fn prune(kept: &mut Vec<Patch>) {
+    if kept.len() <= 1 {
+        return;
+    }
+    let mut patches = kept.split_off(0);
     patches.sort_by(|a, b| least_gap(a).total_cmp(&least_gap(b)));
-    let mut kept: Vec<Patch> = Vec::new();
     for mut patch in patches {
         let normal = patch.normal;
         patch.touches.retain(|far| {
@@ -31,10 +34,9 @@ pub fn prune(mut patches: Vec<Patch>) -> Vec<Patch> {
             Some(other) => {
                 let mut both: Candidates =
                     other.touches.iter().chain(&patch.touches).copied().collect();
-                *other = Patch::of(other.normal, &mut both, None, f64::MAX);
+                *other = Patch::of(other.normal, &mut both, None);
             }
             None => kept.push(patch),
         }
     }
-    kept
 }

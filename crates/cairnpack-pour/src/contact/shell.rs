@@ -183,13 +183,13 @@ impl Shell {
             for (corners, near) in [&mut feature.corners, &mut deepest].into_iter().zip(&mut near) {
                 over_face(&wall, corners, normal, |point, gap| {
                     // What lies further behind the face than the piece is deep has gone round it.
-                    if gap > 2.0 * found.gap.min(0.0) - TRAVEL_GAP {
+                    if gap > 2.0 * found.gap.min(0.0) - TRAVEL_GAP && gap <= limit {
                         near.push(Touch { point: point - normal * gap, gap });
                     }
                 });
             }
-            let deepest = near[1].first().copied().filter(|touch| touch.gap <= limit);
-            Some(Patch::of(normal, &mut near[0], deepest, limit).padded(0.0, piece.padding()))
+            let deepest = near[1].first().copied();
+            Some(Patch::of(normal, &mut near[0], deepest).padded(0.0, piece.padding()))
         } else {
             None
         };

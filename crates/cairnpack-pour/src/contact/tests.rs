@@ -42,7 +42,10 @@ fn kinds() -> Vec<(Solid, SharedShape, DQuat)> {
         ),
         (Convex::Polytope(pebble), SharedShape::convex_hull(&rounded).unwrap(), DQuat::IDENTITY),
     ];
-    kinds.into_iter().map(|(ours, theirs, turn)| (Solid::new(vec![ours]), theirs, turn)).collect()
+    kinds
+        .into_iter()
+        .map(|(ours, theirs, turn)| (Solid::new(vec![ours.clone()], ours), theirs, turn))
+        .collect()
 }
 
 #[test]
@@ -86,4 +89,32 @@ fn a_landed_body_touches_and_a_sunken_one_is_as_deep_as_parry_finds() {
         (compared, equal) = (compared + 1, equal + usize::from(excess < 5e-4));
     }
     assert!(compared > 6000 && equal as f64 > 0.95 * compared as f64, "{equal} of {compared}");
+}
+
+#[test]
+fn no_pair_of_pieces_is_overlooked() {
+    let options = crate::engine::tests::options("ring:1x0.5x0.7", "box:9x9x9");
+    let setup = crate::setup::Setup::new(&options, 3).unwrap();
+    let (ring, mut random) = (&*setup.parts[0].solid, Random::new(5));
+    let mut landed = 0;
+    for case in 0..200 {
+        let spot = (random.rotation() * DVec3::X * 0.5).with_z(0.0);
+        let mut above = Frame::new(spot, random.rotation(), 0.5 + random.unit());
+        above.position.z = ring.landing(&above, (ring, &Frame::WORLD), 1e-3, [-9.0, f64::MAX]);
+        if above.position.z == -9.0 {
+            continue;
+        }
+        let pairs = ring.pieces.iter().flat_map(|a| ring.pieces.iter().map(move |b| (a, b)));
+        let gaps = pairs.map(|(a, b)| {
+            let a = Placed { convex: &a.convex, frame: &Frame::WORLD };
+            separation(&a, &Placed { convex: &b.convex, frame: &above }, DVec3::Z, 1.0).gap
+        });
+        let (least, mut patches) = (gaps.fold(f64::MAX, f64::min), Vec::new());
+        assert!((0.0..2e-3).contains(&least), "case {case}: landed with a gap of {least}");
+        solid_patches((ring, 1.0), (ring, &above), 0.01, &mut Hints::default(), &mut patches);
+        let found = patches.iter().flat_map(|patch| &patch.touches).map(|touch| touch.gap);
+        assert!((found.fold(f64::MAX, f64::min) - least).abs() < 1e-4, "case {case}");
+        landed += 1;
+    }
+    assert!(landed > 180);
 }

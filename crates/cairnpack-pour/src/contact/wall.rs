@@ -50,10 +50,10 @@ impl Wall {
             if deepest.gap <= limit {
                 let (mut feature, mut near) = (Feature::default(), Candidates::new());
                 piece.find_feature(-normal, &mut feature);
-                near.extend(feature.corners.iter().copied().map(touch));
-                emit(
-                    Patch::of(normal, &mut near, Some(deepest), limit).padded(0.0, piece.padding()),
+                near.extend(
+                    feature.corners.iter().copied().map(touch).filter(|own| own.gap <= limit),
                 );
+                emit(Patch::of(normal, &mut near, Some(deepest)).padded(0.0, piece.padding()));
             }
             return;
         }

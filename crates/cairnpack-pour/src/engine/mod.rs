@@ -1,8 +1,10 @@
-//! Rigid-body dynamics on Rapier, behind one interface for 2D and 3D.
+//! Rigid-body dynamics behind one interface, for two engines in two dimensions each.
 
-mod flat;
+mod outlines;
+mod quick;
 mod rapier;
-mod spatial;
+#[cfg(test)]
+pub mod tests;
 mod tuning;
 
 use glam::DVec3;
@@ -25,8 +27,8 @@ pub trait Engine {
 
     fn remove(&mut self, id: usize);
 
-    /// Fixes a body in place, or lets it move again.
-    fn set_fixed(&mut self, id: usize, fixed: bool);
+    /// Fixes a body in place.
+    fn freeze(&mut self, id: usize);
 
     /// Slows a body's travel and its turning, each at a rate per second, as if in a thick fluid.
     fn set_drag(&mut self, id: usize, linear: f64, angular: f64);
@@ -46,11 +48,7 @@ pub trait Engine {
     fn depth_in_fixed(&self, id: usize) -> f64;
 }
 
-/// An empty container. Rapier's numbers have 32 bits, so it counts heights from `base`, which
-/// should be near the moving bodies.
+/// An empty container. For reference, `base` should be a height near the moving bodies.
 pub fn new<'a>(setup: &'a Setup, base: f64) -> Box<dyn Engine + 'a> {
-    match setup.dimension {
-        2 => Box::new(flat::World::new(setup, base)),
-        _ => Box::new(spatial::World::new(setup, base)),
-    }
+    if setup.options.reference { rapier::new(setup, base) } else { quick::new(setup) }
 }

@@ -13,10 +13,14 @@ const BASE_DEPTH: f64 = 0.005;
 const MAX_STIFFNESS: f64 = 16.0;
 /// How far a step may carry a stout body that has just landed, in lengths.
 const STRIDE: f64 = 0.1;
-/// Solver passes per period of the contact springs. With too few a pile trembles, which friction
-/// between stout bodies stills but nothing else does.
-const PASSES_IF_FIRM: f64 = 1.3;
+/// Solver passes per period of that frequency. With too few a pile trembles, and packs too densely.
+/// Our own contacts have no spring to damp them, so they need more; but not for stout, rough
+/// outlines, or in a smooth pile, whose steps are short anyway.
 const PASSES: f64 = 2.6;
+const RIGID_PASSES: f64 = 3.9;
+/// The share of the allowed overlap that our engine leaves alone. Parting two bodies ignores
+/// friction, so doing it at every tremor would make a pile creep.
+const SLOP: f64 = 0.3;
 /// Below this friction, a deep pile trembles unless the steps are half as long.
 const SMOOTH_FRICTION: f64 = 0.05;
 const MAX_CALM_IF_SMOOTH: usize = 1000;
@@ -31,12 +35,14 @@ pub struct Tuning {
     pub steps: usize,
     /// Solver passes per step.
     pub substeps: usize,
-    /// Of the contact springs, in hertz. The overlap under a load falls with its square.
+    /// Of the reference's contact springs, in hertz. The overlap under a load falls with its square.
     pub frequency: f64,
     /// Contacts are made this many lengths ahead.
     pub prediction: f64,
-    /// A pair's contacts are kept until it has moved this many lengths.
+    /// In our engine, a body's contacts are kept until it has moved this many lengths,
     pub recycle: f64,
+    /// and overlaps up to this many lengths are left alone.
+    pub slop: f64,
     smooth: bool,
 }
 
@@ -55,17 +61,19 @@ impl Tuning {
 
         let steps = (travel * care / (STRIDE * libm::pow(gauge, 0.75))).round();
         let stride = travel / steps;
-        let firm = gauge > 0.99 && options.friction >= FIRM_FRICTION && !options.reference;
-        let passes = frequency * TICK * if firm { PASSES_IF_FIRM } else { PASSES };
+        let is_firm = gauge > 0.99 && options.friction >= FIRM_FRICTION;
         let smooth = options.friction < SMOOTH_FRICTION && !options.reference;
+        let is_rigid = !options.reference && !smooth && (setup.dimension == 3 || !is_firm);
+        let passes = frequency * TICK * if is_rigid { RIGID_PASSES } else { PASSES };
         Self {
             steps: steps as usize * if smooth { 2 } else { 1 },
             substeps: ((passes / steps).round() as usize).max(MIN_SUBSTEPS),
             frequency,
+            slop: SLOP * depth / boost,
             smooth,
             // A body can sink a quarter of its thickness into another and still be pushed back.
             prediction: (1.25 * stride - thickness / 4.0).max(0.4 * stride),
-            recycle: if options.reference { 0.0 } else { (5.0 * depth).min(stride / 2.0) },
+            recycle: (5.0 * depth).min(stride / 2.0),
         }
     }
 

@@ -33,8 +33,6 @@ pub struct Part {
     /// From the shape's own axes to ours.
     pub turn: DQuat,
     pub solid: Arc<Solid>,
-    /// The convex hull.
-    pub envelope: Convex,
     /// How far the true shape may reach beyond the pieces and the envelope.
     pub shortfall: f64,
     /// The true volume, which is also the mass.
@@ -110,8 +108,7 @@ impl Part {
                     .volume
                     .map_or(0.0, |volume| (volume / metrics.volume - 1.0).max(0.0)),
             },
-            solid: Arc::new(Solid::new(pieces.convexes)),
-            envelope: pieces.envelope,
+            solid: Arc::new(Solid::new(pieces.convexes, pieces.envelope)),
             true_bounds: true_bounds.mapped(&DAffine3::from_quat(standing)),
         })
     }
@@ -119,7 +116,7 @@ impl Part {
     /// The least box that holds the envelope when it is turned.
     pub fn bounds(&self, rotation: DQuat) -> Bounds {
         let frame = Frame::new(DVec3::ZERO, rotation, 1.0);
-        Placed { convex: &self.envelope, frame: &frame }.bounds()
+        Placed { convex: &self.solid.envelope, frame: &frame }.bounds()
     }
 
     /// The least box that holds the true shape after one of the [`right_angle_turns`].
@@ -130,11 +127,9 @@ impl Part {
     /// How far the surface strays from where it was when the body turns. Turning about an axis of
     /// symmetry doesn't count.
     pub fn stray(&self, from: DQuat, to: DQuat) -> f64 {
-        match self.solid.pieces[..] {
-            [ref only] if matches!(only.convex, Convex::Ball { .. }) => 0.0,
-            [ref only]
-                if matches!(only.convex, Convex::Capsule { .. } | Convex::Cylinder { .. }) =>
-            {
+        match self.solid.only() {
+            Some(Convex::Ball { .. }) => 0.0,
+            Some(Convex::Capsule { .. } | Convex::Cylinder { .. }) => {
                 (from * DVec3::Z).distance(to * DVec3::Z) * self.solid.reach
             }
             _ => 2.0 * (from.inverse() * to).xyz().length() * self.solid.reach,

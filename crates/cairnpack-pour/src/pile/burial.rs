@@ -4,7 +4,7 @@
 use super::{Body, Pile, State};
 use crate::engine::{self, Motion};
 use crate::filling;
-use crate::protocol::FIRM_FRICTION;
+use crate::protocol::{DISTURBED_DEPTH, FIRM_FRICTION};
 
 /// In lengths per second. A body may be frozen once it has been slower for [`SLOW_TICKS`].
 pub const SLOW: f64 = 0.06;
@@ -36,8 +36,7 @@ impl Pile<'_> {
         if options.reference || self.shaken || self.bodies.len() <= SMALL_PILE {
             return;
         }
-        let line = surface
-            - self.setup.protocol.disturbed_depth * (FIRM_FRICTION / options.friction).max(1.0);
+        let line = surface - DISTURBED_DEPTH * (FIRM_FRICTION / options.friction).max(1.0);
         for id in self.live() {
             let body = &self.bodies[id];
             let allowed = FREEZABLE_OVERLAP
@@ -48,7 +47,7 @@ impl Pile<'_> {
                 && body.slow >= SLOW_TICKS
                 && (body.position.z < line - PATIENCE || self.engine.depth_in_fixed(id) < allowed)
             {
-                self.engine.set_fixed(id, true);
+                self.engine.freeze(id);
                 self.bodies[id].state = State::Frozen;
             }
         }
@@ -69,7 +68,7 @@ impl Pile<'_> {
             body.state != State::Buried
         });
         self.unbury_below_live();
-        if surface > self.base + BASE_STEP {
+        if self.setup.options.reference && surface > self.base + BASE_STEP {
             self.rebase(self.base + 1.5 * BASE_STEP);
         }
     }

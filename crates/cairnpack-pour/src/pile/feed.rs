@@ -157,7 +157,7 @@ impl<'a> Feed<'a> {
                     Pose { item, position: entry.fit.spot.extend(start), rotation },
                     fall.speed,
                 );
-                columns.add(id, &pile.bodies[id]);
+                columns.add(pile, id);
                 return Some(Throw::Landed(id));
             }
             entry = setup.vessel.place(part, rotation, fall.band, random).unwrap_or(entry);

@@ -71,7 +71,11 @@ pub struct Body {
 }
 
 impl Body {
-    fn frame(&self) -> Frame {
+    pub fn falling(Pose { item: Item { part, scale }, position, rotation }: Pose) -> Self {
+        Self { part, scale, position, rotation, state: State::Live, falling: true, slow: 0 }
+    }
+
+    pub fn frame(&self) -> Frame {
         Frame::new(self.position, self.rotation, self.scale)
     }
 
@@ -137,10 +141,7 @@ impl<'a> Pile<'a> {
     }
 
     fn add(&mut self, pose: Pose, speed: f64) -> usize {
-        let Pose { item: Item { part, scale }, position, rotation } = pose;
-        let body =
-            Body { part, scale, position, rotation, state: State::Live, falling: true, slow: 0 };
-        let id = self.bodies.len();
+        let (id, body) = (self.bodies.len(), Body::falling(pose));
         let motion = Motion { linear: DVec3::NEG_Z * speed, angular: DVec3::ZERO };
         self.engine.insert(id, &body, Some(motion));
         self.bodies.push(body);

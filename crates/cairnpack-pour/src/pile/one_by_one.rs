@@ -46,9 +46,9 @@ pub fn one_by_one(
                 let pose = pile.bodies[id].pose();
                 placed = options.count.is_some() || !sticks_out(setup, &pose, false);
                 if placed {
-                    pile.engine.set_fixed(id, true);
+                    pile.engine.freeze(id);
                     (pile.bodies[id].state, pile.bodies[id].falling) = (State::Frozen, false);
-                    columns.add(id, &pile.bodies[id]);
+                    columns.add(&pile, id);
                     kept.push(pose);
                     settled &= at_rest;
                 } else {

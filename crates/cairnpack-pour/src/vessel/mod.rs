@@ -11,6 +11,7 @@ use cairnpack_core::random::Random;
 use cairnpack_core::{Error, Geometry, Result};
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
+use crate::contact::{Collidable, Wall};
 use crate::part::Part;
 pub use mouth::raised;
 pub use prism::{Prism, Section};
@@ -104,6 +105,17 @@ impl Vessel {
         };
         let volume = metrics.volume / libm::pow(unit, dimension as f64);
         Ok(Self { form, height: size.z, width: size.xy().max_element(), volume, middle })
+    }
+
+    /// The walls in space, with the floor at this height. Those of triangles still stand on 0.
+    pub fn walls(&self, floor: f64) -> Vec<Collidable> {
+        match &self.form {
+            Form::Prism(prism) => prism.walls(floor).into_iter().map(Collidable::Wall).collect(),
+            &Form::Shaped(Shaped { radius: Some(radius), .. }) => {
+                vec![Collidable::Wall(Wall::Globe { centre: DVec3::Z * (floor + radius), radius })]
+            }
+            Form::Shaped(shaped) => vec![Collidable::Shell(shaped.shell.clone())],
+        }
     }
 
     /// The outline of the floor, if the walls are upright.

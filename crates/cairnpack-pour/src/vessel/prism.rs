@@ -64,7 +64,7 @@ impl Prism {
     /// How far a body reaches beyond the walls; negative if it is clear of them.
     pub fn overhang(&self, part: Scaled, fit: Fit) -> f64 {
         let frame = Frame::new(fit.spot.extend(0.0), fit.rotation, part.scale);
-        let body = Placed { convex: &part.part.envelope, frame: &frame };
+        let body = Placed { convex: &part.part.solid.envelope, frame: &frame };
         let core = match self.section {
             Section::Circle(radius) => {
                 outermost(&body, |p| p.with_z(0.0))

@@ -158,7 +158,7 @@ impl Shaped {
     fn through(&self, part: Scaled, rotation: DQuat, point: DVec3, pushes: usize) -> Option<Entry> {
         let mut frame = Frame::new(point, rotation, part.scale);
         for _ in 0..=pushes {
-            let body = Placed { convex: &part.part.envelope, frame: &frame };
+            let body = Placed { convex: &part.part.solid.envelope, frame: &frame };
             let Some(push) = self.shell.push_out(&body, SNUG) else {
                 let [floor, ceiling] = [-1.0, 1.0].map(|way| self.shell.travel(&body, way));
                 let fit = Fit { rotation, spot: frame.position.xy() };

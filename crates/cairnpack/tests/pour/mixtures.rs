@@ -62,3 +62,17 @@ fn a_rare_large_body_does_not_end_a_fill_early() {
         pour(&flags("disc:1 disc:8 --container box:20x14 --mix 100,1 --method deposit --runs 6"));
     assert!(report.density.unwrap().min > 0.7, "{:?}", report.density);
 }
+
+#[test]
+fn one_wide_run_is_the_same_on_any_number_of_threads() {
+    for job in
+        ["cube:1 cylinder:1x1 --container box:26x26x9", "disc:1 square:1 --container box:400x9"]
+    {
+        let mut options = flags(&format!("{job} --count 900"));
+        let piles = [1, 3].map(|threads| {
+            options.threads = Some(threads);
+            pour(&options).layout
+        });
+        assert!(piles[0] == piles[1], "{job}");
+    }
+}

@@ -4,14 +4,15 @@ use glam::{DQuat, DVec3};
 use rapier3d::dynamics::FrictionModel;
 use rapier3d::prelude::*;
 
-use super::Motion;
-use crate::contact::{Collidable, Dispatcher, Wall};
+use super::dispatcher::Dispatcher;
+use crate::contact::Collidable;
+use crate::engine::Motion;
 use crate::part::Part;
 use crate::pile::Body;
 use crate::setup::Setup;
-use crate::vessel::{Form, Shaped, Vessel};
+use crate::vessel::Vessel;
 
-super::rapier::rapier_world!();
+super::rapier_world!();
 
 fn empty_world() -> PhysicsWorld {
     let mut world = PhysicsWorld::new();
@@ -22,24 +23,12 @@ fn empty_world() -> PhysicsWorld {
 }
 
 fn walls(vessel: &Vessel, floor: f64) -> Vec<ColliderBuilder> {
-    let collider = |wall: Collidable| ColliderBuilder::new(SharedShape::new(wall)).density(0.0);
-    match &vessel.form {
-        Form::Prism(prism) => {
-            prism.walls(floor).into_iter().map(Collidable::Wall).map(collider).collect()
-        }
-        &Form::Shaped(Shaped { radius: Some(radius), .. }) => {
-            vec![collider(Collidable::Wall(Wall::Globe {
-                centre: DVec3::Z * (floor + radius),
-                radius,
-            }))]
-        }
-        Form::Shaped(shaped) => {
-            vec![
-                collider(Collidable::Shell(shaped.shell.clone()))
-                    .translation(vector(DVec3::Z * floor)),
-            ]
-        }
-    }
+    let collider = |wall: Collidable| {
+        let lift = if matches!(wall, Collidable::Shell(_)) { floor } else { 0.0 };
+        let collider = ColliderBuilder::new(SharedShape::new(wall)).density(0.0);
+        collider.translation(vector(DVec3::Z * lift))
+    };
+    vessel.walls(floor).into_iter().map(collider).collect()
 }
 
 fn shape(part: &Part, scale: f64) -> SharedShape {

@@ -6,8 +6,7 @@ use rapier3d::geometry::{Contact, ContactData, ContactManifold};
 use rapier3d::math::Vector;
 use rapier3d::parry::shape::PackedFeatureId;
 
-use super::patch::Patch;
-use super::solid::Frame;
+use crate::contact::{Frame, Patch};
 
 /// Rapier solves this many points of a manifold at most.
 const MANIFOLD_POINTS: usize = 4;
@@ -39,8 +38,7 @@ impl Pair {
         let mut used = 0;
         for patch in patches {
             let (n1, n2) = self.ordered(patch.normal, self.second.local_direction(-patch.normal));
-            // A patch without points still leaves its normal, as the hint for the next step.
-            for first in (0..patch.touches.len().max(1)).step_by(MANIFOLD_POINTS) {
+            for first in (0..patch.touches.len()).step_by(MANIFOLD_POINTS) {
                 if used == manifolds.len() {
                     manifolds.push(ContactManifold::new());
                 }

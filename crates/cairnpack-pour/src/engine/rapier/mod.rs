@@ -1,8 +1,25 @@
-//! What the 2D and the 3D world have in common.
-//!
-//! Rapier's two crates have the same names but share no traits, so this is a macro. The module
-//! that uses it imports one crate's prelude and says how our values become that crate's.
+//! The engine of `--reference`: Rapier, which shares no solver code with our own.
 
+mod dispatcher;
+mod flat;
+mod manifolds;
+mod spatial;
+
+use super::Engine;
+use crate::setup::Setup;
+
+/// Its numbers have 32 bits, so it counts heights from `base`.
+pub fn new<'a>(setup: &'a Setup, base: f64) -> Box<dyn Engine + 'a> {
+    match setup.dimension {
+        2 => Box::new(flat::World::new(setup, base)),
+        _ => Box::new(spatial::World::new(setup, base)),
+    }
+}
+
+/// What the 2D and the 3D world have in common.
+///
+/// Rapier's two crates have the same names but share no traits, so this is a macro. The module
+/// that uses it imports one crate's prelude and says how our values become that crate's.
 macro_rules! rapier_world {
     () => {
         pub struct World<'a> {
@@ -44,7 +61,7 @@ macro_rules! rapier_world {
             }
         }
 
-        impl super::Engine for World<'_> {
+        impl crate::engine::Engine for World<'_> {
             fn insert(&mut self, id: usize, body: &Body, motion: Option<Motion>) {
                 let part = &self.setup.parts[body.part];
                 let (shape, mass) = match body.scale {
@@ -73,9 +90,8 @@ macro_rules! rapier_world {
                 }
             }
 
-            fn set_fixed(&mut self, id: usize, fixed: bool) {
-                let kind = if fixed { RigidBodyType::Fixed } else { RigidBodyType::Dynamic };
-                self.body_mut(id).set_body_type(kind, true);
+            fn freeze(&mut self, id: usize) {
+                self.body_mut(id).set_body_type(RigidBodyType::Fixed, true);
             }
 
             fn set_drag(&mut self, id: usize, linear: f64, angular: f64) {
@@ -87,16 +103,15 @@ macro_rules! rapier_world {
                 self.world.gravity = vector(gravity);
             }
 
-            fn advance(&mut self, tuning: &super::Tuning) {
+            fn advance(&mut self, tuning: &crate::engine::Tuning) {
                 let parameters = &mut self.world.integration_parameters;
-                parameters.dt = (super::TICK / tuning.steps as f64) as f32;
+                parameters.dt = (crate::engine::TICK / tuning.steps as f64) as f32;
                 parameters.num_solver_iterations = tuning.substeps;
                 parameters.contact_softness.natural_frequency = tuning.frequency as f32;
                 parameters.static_contact_softness.natural_frequency =
                     2.0 * tuning.frequency as f32;
                 parameters.normalized_prediction_distance = tuning.prediction as f32;
-                parameters.normalized_contact_recycle_distance = tuning.recycle as f32;
-                parameters.contact_recycling = tuning.recycle > 0.0;
+                parameters.contact_recycling = false;
                 parameters.contact_clustering = false;
                 parameters.max_ccd_substeps = 0;
                 (0..tuning.steps).for_each(|_| self.world.step());
@@ -125,7 +140,7 @@ macro_rules! rapier_world {
                     pairs.filter(|pair| is_fixed(pair.collider1) || is_fixed(pair.collider2));
                 let mut deepest = 0.0;
                 for manifold in pairs.flat_map(|pair| pair.solver_manifolds()) {
-                    // A recycled contact's stored gap is old, but its anchors move with the bodies.
+                    // A contact's stored gap is a step old, but its anchors move with the bodies.
                     for contact in &manifold.data.solver_contacts {
                         let (a, b) =
                             manifold.data.solver_contact_world_points(contact, &world.bodies);
@@ -138,4 +153,4 @@ macro_rules! rapier_world {
     };
 }
 
-pub(super) use rapier_world;
+use rapier_world;

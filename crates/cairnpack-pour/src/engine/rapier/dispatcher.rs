@@ -1,9 +1,7 @@
 //! Hands our contacts to Rapier, as a shape type and a query dispatcher of our own.
 
-use std::sync::Arc;
-
 use cairnpack_core::metrics::Bounds;
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 use rapier3d::math::{Pose, Vector};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingSphere};
@@ -15,35 +13,13 @@ use rapier3d::parry::query::{
 };
 use rapier3d::parry::shape::{FeatureId, Shape, ShapeType, TypedShape};
 
-use super::convex::{Convex, Placed};
-use super::cuboids;
-use super::distance::separation;
 use super::manifolds::Pair;
-use super::patch::Patch;
-use super::pruning::prune;
-use super::shell::Shell;
-use super::solid::{Frame, Solid};
-use super::wall::Wall;
+use crate::contact::{Collidable, Frame, Hints, Wall};
 
 /// How far the box of a wall reaches where the wall has no end.
 const ENDLESS: f64 = 1e7;
 
-/// The shape of every collider in a 3D world.
-#[derive(Clone, Debug)]
-pub enum Collidable {
-    Body { solid: Arc<Solid>, scale: f64 },
-    Wall(Wall),
-    Shell(Arc<Shell>),
-}
-
-/// A piece of each body, or a face of the container and a piece.
-type Key = (u32, u32);
-
-/// The last normal of each pair of pieces that was near, in order.
-#[derive(Clone, Default)]
-struct LastNormals(Vec<(Key, DVec3)>);
-
-impl WorkspaceData for LastNormals {
+impl WorkspaceData for Hints {
     fn as_typed_workspace_data(&self) -> TypedWorkspaceData<'_> {
         TypedWorkspaceData::Custom
     }
@@ -51,17 +27,6 @@ impl WorkspaceData for LastNormals {
     fn clone_dyn(&self) -> Box<dyn WorkspaceData> {
         Box::new(self.clone())
     }
-}
-
-/// The first piece must be at the origin, unturned.
-fn piece_patch(a: Placed, b: Placed, hint: DVec3, prediction: f64) -> Patch {
-    let found = match (a.convex, b.convex) {
-        (Convex::Cuboid { half: first }, Convex::Cuboid { half: second }) => {
-            cuboids::separation(first * a.frame.scale, second * b.frame.scale, b.frame, prediction)
-        }
-        _ => separation(&a, &b, hint, prediction + a.padding() + b.padding()),
-    };
-    Patch::between(&a, &b, found, prediction)
 }
 
 /// Finds the contacts of [`Collidable`] shapes.
@@ -84,87 +49,10 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
             if swapped { (g2, g1, pos12.inverse()) } else { (g1, g2, *pos12) };
         let Collidable::Body { solid, scale } = second else { return Err(Unsupported) };
         let frame = Frame::new(pose.translation.as_dvec3(), pose.rotation.as_dquat(), *scale);
-        let pair = Pair { second: frame, swapped };
-        let placed = |j: usize| Placed { convex: &solid.pieces[j].convex, frame: &frame };
-        let prediction = f64::from(prediction);
-        let mut patches: Vec<Patch> = Vec::new();
-
-        match first {
-            Collidable::Wall(wall @ Wall::Plane { .. }) if solid.pieces.len() == 1 => {
-                let mut only = None;
-                wall.patches(&placed(0), prediction, |patch| only = Some(patch));
-                pair.store(only.as_slice(), manifolds);
-                return Ok(());
-            }
-            Collidable::Wall(wall) => {
-                let is_near = |centre: DVec3, reach: f64| {
-                    wall.clearance(frame.point(centre)).0 <= reach * scale + prediction
-                };
-                if manifolds.is_empty() && !is_near(DVec3::ZERO, solid.reach) {
-                    return Ok(());
-                }
-                for (j, piece) in solid.pieces.iter().enumerate() {
-                    if is_near(piece.bounds.centre(), piece.reach) {
-                        wall.patches(&placed(j), prediction, |patch| patches.push(patch));
-                    }
-                }
-            }
-            Collidable::Shell(shell) => {
-                let workspace = workspace.get_or_insert_with(|| LastNormals::default().into());
-                let LastNormals(normals) = workspace.0.downcast_mut().ok_or(Unsupported)?;
-                let last = std::mem::take(normals);
-                let reach = DVec3::splat(solid.reach * scale + prediction);
-                for face in shell.near(Bounds::around(frame.position, reach)) {
-                    for j in 0..solid.pieces.len() {
-                        let key = (face, j as u32);
-                        let known = last.binary_search_by_key(&key, |entry| entry.0);
-                        let hint = known.ok().map(|at| last[at].1);
-                        let Some((normal, patch)) = shell.patch(face, &placed(j), hint, prediction)
-                        else {
-                            continue;
-                        };
-                        normals.push((key, normal));
-                        patches.extend(patch.filter(|patch| !patch.touches.is_empty()));
-                    }
-                }
-                normals.sort_unstable_by_key(|entry| entry.0);
-            }
-            Collidable::Body { solid: own, scale: own_scale } => {
-                let own_frame = Frame::new(DVec3::ZERO, DQuat::IDENTITY, *own_scale);
-                let own_placed =
-                    |i: usize| Placed { convex: &own.pieces[i].convex, frame: &own_frame };
-                let between_centres = |i: usize, j: usize| {
-                    let from = own_frame.point(own.pieces[i].bounds.centre());
-                    (frame.point(solid.pieces[j].bounds.centre()) - from).normalize_or(DVec3::Z)
-                };
-                if let ([a], [b]) = (&own.pieces[..], &solid.pieces[..]) {
-                    let balls = matches!(
-                        (&a.convex, &b.convex),
-                        (Convex::Ball { .. }, Convex::Ball { .. })
-                    );
-                    let last = manifolds.first().filter(|_| !balls);
-                    let last = last.and_then(|m| m.local_n1.as_dvec3().try_normalize());
-                    let hint = last.unwrap_or_else(|| between_centres(0, 0));
-                    let patch = piece_patch(own_placed(0), placed(0), hint, prediction);
-                    pair.store(&[patch], manifolds);
-                    return Ok(());
-                }
-                let workspace = workspace.get_or_insert_with(|| LastNormals::default().into());
-                let LastNormals(normals) = workspace.0.downcast_mut().ok_or(Unsupported)?;
-                let last = std::mem::take(normals);
-                own.near_pieces(&own_frame, (solid, &frame), prediction, |i, j| {
-                    let key = (i as u32, j as u32);
-                    let known = last.binary_search_by_key(&key, |entry| entry.0);
-                    let hint = known.map_or_else(|_| between_centres(i, j), |at| last[at].1);
-                    let patch = piece_patch(own_placed(i), placed(j), hint, prediction);
-                    normals.push((key, patch.normal));
-                    if !patch.touches.is_empty() {
-                        patches.push(patch);
-                    }
-                });
-            }
-        }
-        pair.store(&prune(patches), manifolds);
+        let workspace = workspace.get_or_insert_with(|| Hints::default().into());
+        let (hints, mut patches) = (workspace.0.downcast_mut().ok_or(Unsupported)?, Vec::new());
+        first.patches((solid, &frame), prediction.into(), hints, &mut patches);
+        Pair { second: frame, swapped }.store(&patches, manifolds);
         Ok(())
     }
 

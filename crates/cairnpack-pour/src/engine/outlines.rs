@@ -1,28 +1,19 @@
-//! The 2D world. Rapier's x and y are our x and z, so its angles turn about our −y.
+//! Parts and containers of a 2D job as Parry's shapes, whose x and y are our x and z.
 
 use cairnpack_core::polygon;
-use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
-use rapier2d::parry::shape::PolylineFlags;
-use rapier2d::prelude::*;
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+use rapier2d::parry::math::Pose;
+use rapier2d::parry::shape::{Polyline, PolylineFlags, SharedShape};
 
-use super::Motion;
 use crate::contact::{Convex, Wall};
 use crate::part::Part;
-use crate::pile::Body;
-use crate::setup::Setup;
 use crate::vessel::{Form, Vessel};
 
-super::rapier::rapier_world!();
-
-fn empty_world() -> PhysicsWorld {
-    PhysicsWorld::new()
-}
-
-fn walls(vessel: &Vessel, floor: f64) -> Vec<ColliderBuilder> {
+/// The walls of a container whose floor is at this height, each with its origin.
+pub fn walls(vessel: &Vessel, floor: f64) -> Vec<(SharedShape, DVec2)> {
     let plane = |wall: Wall| {
         let (clearance, normal) = wall.clearance(DVec3::ZERO);
-        ColliderBuilder::new(SharedShape::halfspace(vector(normal)))
-            .translation(vector(-normal * clearance))
+        (SharedShape::halfspace(vector(normal)), -normal.xz() * clearance)
     };
     // Oriented, so that bodies don't catch on the seams; its solid is on the left.
     let chain = |ring: &polygon::Ring| {
@@ -30,7 +21,7 @@ fn walls(vessel: &Vessel, floor: f64) -> Vec<ColliderBuilder> {
         let count = ring.len() as u32;
         let sides = (0..count).map(|i| [i, (i + 1) % count]).collect();
         let line = Polyline::with_flags(corners, Some(sides), PolylineFlags::ORIENTED);
-        ColliderBuilder::new(SharedShape::new(line))
+        (SharedShape::new(line), DVec2::ZERO)
     };
     match &vessel.form {
         Form::Prism(prism) => prism.walls(floor).into_iter().map(plane).collect(),
@@ -38,7 +29,7 @@ fn walls(vessel: &Vessel, floor: f64) -> Vec<ColliderBuilder> {
     }
 }
 
-fn shape(part: &Part, scale: f64) -> SharedShape {
+pub fn shape(part: &Part, scale: f64) -> SharedShape {
     let flatten = |convex: &Convex| match convex {
         Convex::Polytope(prism) => {
             let ring =
@@ -60,36 +51,6 @@ fn shape(part: &Part, scale: f64) -> SharedShape {
     SharedShape::compound(placed)
 }
 
-fn mass(part: &Part, scale: f64) -> MassProperties {
-    let mass = part.volume * scale * scale;
-    MassProperties::new(
-        Vector::ZERO,
-        mass as f32,
-        (mass * part.inertia.y_axis.y * scale * scale) as f32,
-    )
-}
-
-fn vector(ours: DVec3) -> Vector {
+pub fn vector(ours: DVec3) -> Vec2 {
     ours.xz().as_vec2()
-}
-
-fn our_vector(theirs: Vector) -> DVec3 {
-    DVec3::new(theirs.x.into(), 0.0, theirs.y.into())
-}
-
-fn spin(ours: DVec3) -> f32 {
-    -ours.y as f32
-}
-
-fn our_spin(theirs: f32) -> DVec3 {
-    DVec3::NEG_Y * f64::from(theirs)
-}
-
-fn rotation(ours: DQuat) -> Rotation {
-    let x_axis = vector(ours * DVec3::X);
-    Rotation::from_cos_sin_unchecked(x_axis.x, x_axis.y)
-}
-
-fn our_rotation(theirs: Rotation) -> DQuat {
-    DQuat::from_rotation_y(-libm::atan2(theirs.sin().into(), theirs.cos().into()))
 }

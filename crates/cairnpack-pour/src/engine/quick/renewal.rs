@@ -1,0 +1,159 @@
+//! Finding the contacts of the pairs that have moved, and handing them to the solver.
+
+use glam::Vec3A;
+
+use super::World;
+use super::neighbours::Link;
+use super::space::{Obstacle, Space, Touch};
+use crate::solver::{Contact, FIXED};
+use crate::threads;
+
+/// Members in one thread's share of the work.
+const SHARE: usize = 16;
+/// With fewer shares than this, waking another thread takes longer than it saves.
+const LEAST_SHARES: usize = 6;
+/// Contacts are made further ahead by this share of what the two bodies will move in a step.
+const FORESIGHT: f32 = 0.5;
+/// A contact whose normal has turned by more than this cosine starts without an impulse.
+const SAME_NORMAL: f32 = 0.9;
+
+struct Search {
+    pair: u32,
+    /// As the solver knows them.
+    bodies: [u32; 2],
+    /// How many of the share's contacts are this pair's.
+    count: u32,
+    clear_until: f64,
+}
+
+/// What was found for the pairs of some members.
+#[derive(Default)]
+pub struct Share<Scratch> {
+    due: Vec<Link>,
+    searches: Vec<Search>,
+    found: Vec<Contact>,
+    touches: Vec<Touch>,
+    scratch: Scratch,
+}
+
+impl<S: Space<D, N>, const D: usize, const N: usize> World<S, D, N> {
+    /// How near two members must be for a contact to be made.
+    #[inline]
+    fn margin(&self, members: [u32; 2]) -> f32 {
+        let [first, second] = members.map(|own| self.tracks[own as usize].ahead);
+        self.prediction + FORESIGHT * (first + second)
+    }
+
+    #[inline]
+    fn travelled(&self, members: [u32; 2]) -> f64 {
+        members.iter().map(|&own| self.tracks[own as usize].travelled).sum()
+    }
+
+    /// Finds anew the contacts of the members that have been `stirred`.
+    pub(super) fn renew(&mut self) {
+        let mut shares = std::mem::take(&mut self.shares);
+        let mut stirred = std::mem::take(&mut self.stirred);
+        let count = stirred.len().div_ceil(SHARE);
+        shares.resize_with(shares.len().max(count), Share::default);
+        if count >= LEAST_SHARES && threads::may_help() {
+            let work = shares.iter_mut().zip(stirred.chunks(SHARE));
+            threads::for_each(work, |(share, members)| self.search(members, share));
+            shares[..count].iter_mut().for_each(|share| self.store(share));
+        } else {
+            // The same share each time, since it is still in the cache.
+            for members in stirred.chunks(SHARE) {
+                self.search(members, &mut shares[0]);
+                self.store(&mut shares[0]);
+            }
+        }
+        stirred.drain(..).for_each(|member| self.tracks[member as usize].is_stirred = false);
+        (self.shares, self.stirred) = (shares, stirred);
+    }
+
+    fn search(&self, members: &[u32], share: &mut Share<S::Scratch>) {
+        share.found.clear();
+        share.searches.clear();
+        for &member in members {
+            let links = &self.members[member as usize].links;
+            share.due.clone_from(links);
+            let mut count = 0;
+            // Without a branch, which would be mispredicted.
+            for &link @ Link { pair, other } in links {
+                let is_own = !self.tracks[other as usize].is_stirred | (other < member);
+                let both = [other, member];
+                let reach = self.travelled(both) + f64::from(self.margin(both));
+                share.due[count] = link;
+                count += usize::from(is_own & (reach >= self.pairs[pair as usize].clear_until));
+            }
+            (0..count).for_each(|i| self.search_pair(share.due[i].pair, share));
+        }
+    }
+
+    #[inline]
+    fn search_pair(&self, pair: u32, share: &mut Share<S::Scratch>) {
+        let Share { searches, found, touches, scratch, .. } = share;
+        let members = self.pairs[pair as usize].members;
+        let mut moved = [None, None];
+        let [first, second] = &mut moved;
+        let (first, second) = (self.now(members[0], first), self.now(members[1], second));
+        let (obstacle, friction) = match members[0] as usize {
+            wall if wall < self.space.walls() => (Obstacle::Wall(wall), self.wall_friction),
+            _ => (Obstacle::Body(first), self.friction),
+        };
+        touches.clear();
+        let memory = (&self.hints[pair as usize], scratch);
+        let gap = self.space.touches((obstacle, second), self.margin(members), memory, touches);
+        // Either may have been up to `recycle` from its anchor.
+        let mut clear_until = self.travelled(members) + f64::from(gap - self.recycle);
+        if !touches.is_empty() {
+            clear_until = f64::MIN;
+            let (offset, start) = (S::offset(first, second), found.len());
+            found.extend(touches.iter().map(|&Touch { lever, normal, gap }| {
+                Contact::new([offset + lever - normal * gap, lever], normal, gap, friction)
+            }));
+            for old in self.solver.contacts(self.pairs[pair as usize].contacts) {
+                carry_over(old, &mut found[start..]);
+            }
+        }
+        let bodies = members.map(|own| self.tracks[own as usize].body);
+        searches.push(Search { pair, bodies, count: touches.len() as u32, clear_until });
+    }
+
+    /// Where a member is: at its anchor, or else as put into `room`.
+    #[inline]
+    fn now<'a>(&'a self, member: u32, room: &'a mut Option<S::Pose>) -> &'a S::Pose {
+        let track = &self.tracks[member as usize];
+        if track.is_stirred || track.body == FIXED {
+            &self.members[member as usize].anchor
+        } else {
+            room.insert(self.pose(member))
+        }
+    }
+
+    fn store(&mut self, share: &mut Share<S::Scratch>) {
+        let mut rest = &share.found[..];
+        for &Search { pair, bodies, count, clear_until } in &share.searches {
+            let (pair, found) = (&mut self.pairs[pair as usize], &rest[..count as usize]);
+            rest = &rest[found.len()..];
+            pair.clear_until = clear_until;
+            self.solver.rewrite(&mut pair.contacts, bodies, found);
+        }
+    }
+}
+
+/// Gives an old contact's impulse to the nearest new one.
+#[inline]
+fn carry_over(old: &Contact, found: &mut [Contact]) {
+    if old.impulse() == Vec3A::ZERO {
+        return;
+    }
+    let (mut nearest, mut least) = (0, f32::MAX);
+    for (i, new) in found.iter().enumerate() {
+        let distance = new.lever().distance_squared(old.lever());
+        let is_nearer = (distance < least) & (new.normal().dot(old.normal()) > SAME_NORMAL);
+        (nearest, least) = if is_nearer { (i, distance) } else { (nearest, least) };
+    }
+    if least < f32::MAX {
+        found[nearest].add_impulse(old.impulse());
+    }
+}
