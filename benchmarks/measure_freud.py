@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from pour_cubes import CAIRNPACK, children_seconds, output_of
+from commands import CAIRNPACK, children_seconds, output_of
 
 # Imported by name, so that the type check needs neither.
 freud: Any = importlib.import_module("freud")

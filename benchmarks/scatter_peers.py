@@ -25,7 +25,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from pour_cubes import HERE, output_of
+from commands import HERE, output_of
 
 BUILD = HERE.parent / "target/scatter-peers"
 D3 = "d3-hierarchy@3.1.2"
