@@ -34,7 +34,7 @@ RACES: dict[str, tuple[Work, Targets]] = {
     "cubes": (CUBES, {("Jolt",): 3, ("PyBullet",): 6}),
     "spheres": (replace(CUBES, shape="sphere:1"), {("Jolt", "PyBullet"): 3}),
     "cylinders": (replace(CUBES, shape="cylinder:1x1"), {("Jolt", "PyBullet"): 3}),
-    "squares": (Work("square:2", "box:40x40"), {("Box2D 2.3", "Box2D 3.1"): 10}),
+    "squares": (Work("square:2", "box:40x40"), {("Box2D 2.3",): 10, ("Box2D 3.1",): 10}),
 }
 PART_COUNT = 300
 PART_TARGETS: Targets = {("PyBullet",): 3}
@@ -138,7 +138,7 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)}; default: all")
     parser.add_argument(
-        "--seeds", type=int, help=f"default: {SEEDS}; {SEEDS_OF_LONG_ROWS} for tall and threads"
+        "--seeds", type=int, help=f"default: {SEEDS}; {SEEDS_OF_LONG_ROWS} for the long rows"
     )
     parser.add_argument("--part", type=Path, help=f"a mesh; default: {PART}, or {SPARE_PART}")
     args = parser.parse_args()
@@ -175,7 +175,9 @@ def main() -> int:
             if row in RACES:
                 verdicts += race(bench, row, *RACES[row], seeds)
             elif row == "part":
-                verdicts += race(bench, args.part.name, part_work(args.part), PART_TARGETS, seeds)
+                verdicts += race(
+                    bench, args.part.name, part_work(args.part), PART_TARGETS, few_seeds
+                )
             elif row == "tall":
                 verdicts.append(tall(bench, few_seeds))
             else:

@@ -10,7 +10,8 @@ from .bodies import Body
 from .protocol import FRICTION, GRAVITY, slabs
 
 # Box2D finds contacts by fixed distances, so the world's scale is a setting.
-TUNING = {"square": {"scale": 1, "steps_per_second": 60, "substeps": 4, "contact_hertz": 60}}
+TUNING = {"square": {"scale": 1, "steps_per_second": 50, "substeps": 5, "contact_hertz": 75}}
+DAMPING_RATIO = 10
 
 
 class World:
@@ -22,13 +23,11 @@ class World:
         steps_per_second: float,
         substeps: int,
         contact_hertz: float,
-        damping: float = 10,
-        continuous: bool = False,
     ) -> None:
         self.scale, self.steps_per_second, self.substeps = scale, steps_per_second, substeps
         self.world = pyb2d3.World(gravity=(0, -GRAVITY * scale))
-        self.world.set_contact_tuning(contact_hertz, damping, 3 * scale)
-        self.world.continuous_enabled = bool(continuous)
+        self.world.set_contact_tuning(contact_hertz, DAMPING_RATIO, 3 * scale)
+        self.world.continuous_enabled = False
         self.surface = pyb2d3.shape_def(material=pyb2d3.surface_material(friction=FRICTION))
         self.square = pyb2d3.box(scale / 2, scale / 2)
         for centre, half in slabs(box):

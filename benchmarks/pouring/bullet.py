@@ -13,10 +13,10 @@ from .bodies import Body
 from .protocol import FRICTION, GRAVITY, slabs
 
 TUNING = {
-    "cube": {"steps_per_second": 120, "iterations": 20, "erp": 0.2, "warm_start": 0.95},
-    "sphere": {"steps_per_second": 120, "iterations": 20, "erp": 0.2, "warm_start": 0.95},
-    "cylinder": {"steps_per_second": 120, "iterations": 20, "erp": 0.2, "warm_start": 0.95},
-    "part": {"steps_per_second": 120, "iterations": 20, "erp": 0.2, "warm_start": 0.95},
+    "cube": {"steps_per_second": 180, "iterations": 10, "erp": 0.2, "warm_start": 0.95},
+    "sphere": {"steps_per_second": 100, "iterations": 10, "erp": 0.2, "warm_start": 0.95},
+    "cylinder": {"steps_per_second": 120, "iterations": 10, "erp": 0.2, "warm_start": 0.95},
+    "part": {"steps_per_second": 300, "iterations": 10, "erp": 0.2, "warm_start": 0.95},
 }
 # Bullet multiplies the coefficients of the two bodies.
 OWN_FRICTION = math.sqrt(FRICTION)
@@ -65,7 +65,6 @@ class World:
         iterations: int,
         erp: float,
         warm_start: float,
-        **extra: Any,
     ) -> None:
         pybullet.connect(pybullet.DIRECT)
         pybullet.setGravity(0, 0, -GRAVITY)
@@ -74,7 +73,6 @@ class World:
             contactERP=erp,
             warmStartingFactor=warm_start,
             deterministicOverlappingPairs=0,
-            **extra,
         )
         self.steps_per_second = steps_per_second
         self.shape, self.inertia = shape_of(body)

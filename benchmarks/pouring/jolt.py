@@ -11,9 +11,9 @@ from .protocol import FRICTION, GRAVITY, slabs
 # Jolt rounds corners and finds contacts by fixed distances, so the world's scale is a setting.
 # The slop is in body lengths. The binding has no setting for the solver's iterations.
 TUNING = {
-    "cube": {"scale": 5, "steps_per_second": 120, "slop": 0.0004},
-    "sphere": {"scale": 5, "steps_per_second": 120, "slop": 0.0004},
-    "cylinder": {"scale": 5, "steps_per_second": 120, "slop": 0.0004},
+    "cube": {"scale": 5, "steps_per_second": 240, "slop": 0.0004},
+    "sphere": {"scale": 5, "steps_per_second": 90, "slop": 0.0004},
+    "cylinder": {"scale": 5, "steps_per_second": 240, "slop": 0.0004},
 }
 
 
