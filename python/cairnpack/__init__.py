@@ -12,7 +12,7 @@ from ._errors import InputError, Note, ResultWarning
 from ._generate import nest, pour, scatter
 from ._layout import Layout
 from ._record import Record, Result, Table
-from ._results import LayoutResult, PicturedResult, StandResult
+from ._results import CheckResult, LayoutResult, MeasureResult, StandResult
 from ._shapes import Mesh, Part, Polygon
 from ._sweep import SweepResult, sweep
 
@@ -23,13 +23,14 @@ FOREST = _native.FOREST
 
 __all__ = [
     "FOREST",
+    "CheckResult",
     "InputError",
     "Layout",
     "LayoutResult",
+    "MeasureResult",
     "Mesh",
     "Note",
     "Part",
-    "PicturedResult",
     "Polygon",
     "Record",
     "Result",
@@ -46,3 +47,8 @@ __all__ = [
     "stand",
     "sweep",
 ]
+
+# Users' pickles hold a class's module, and the private ones may be renamed.
+for _public in map(globals().get, __all__):
+    if isinstance(_public, type):
+        _public.__module__ = __name__

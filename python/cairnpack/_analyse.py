@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias
 
 from ._call import Call, Progress, calling, text
+from ._errors import InputError
 from ._layout import Layout
 from ._record import Result
-from ._results import LayoutResult, PicturedResult, StandResult
+from ._results import CheckResult, LayoutResult, MeasureResult, StandResult
 from ._shapes import PathLike
 
 LayoutLike: TypeAlias = Layout | LayoutResult | PathLike
@@ -26,6 +27,12 @@ def _names(call: Call, layouts: Iterable[LayoutLike | Iterable[LayoutLike]]) -> 
         else:
             remedy = "give a Layout, a result that has one, or a path"
             raise TypeError(f"a {type(own).__name__} is no layout; {remedy}")
+    return names
+
+
+def _one_name(call: Call, layout: LayoutLike) -> list[str]:
+    if len(names := _names(call, [layout])) != 1:
+        raise InputError(f"there are {len(names)} layouts", "give one at a time")
     return names
 
 
@@ -93,7 +100,7 @@ def measure(
     picture: PathLike | None = None,
     quiet: bool = False,
     progress: Progress | None = None,
-) -> PicturedResult:
+) -> MeasureResult:
     """Tells how dense and how ordered layouts are.
 
     None stands for the default that `cairnpack measure --help` shows.
@@ -122,7 +129,7 @@ def measure(
     """
     options = dict(locals())
     with calling() as call:
-        return PicturedResult(call.run("measure", _names(call, layouts), options))
+        return MeasureResult(call.run("measure", _names(call, layouts), options))
 
 
 def check(
@@ -132,7 +139,7 @@ def check(
     output: PathLike | None = None,
     picture: PathLike | None = None,
     quiet: bool = False,
-) -> LayoutResult:
+) -> CheckResult:
     """Verifies that no bodies of a layout overlap or stick out.
 
     Args:
@@ -144,19 +151,21 @@ def check(
         quiet: Issue no `Note`.
 
     Returns:
-        `valid`, `count`, `density`, `overlap`, `protrusion` and the table `problems`.
+        `valid`, `count`, `density`, `overlap`, `protrusion` and the table `problems`. The
+        result is true if the layout is valid.
 
     Raises:
         InputError: If the file is malformed. An invalid layout is an answer, and raises nothing.
     """
     options = dict(locals())
     with calling() as call:
-        names = _names(call, [layout])
-        return LayoutResult(call.run("check", names, options), names[0])
+        names = _one_name(call, layout)
+        return CheckResult(call.run("check", names, options), names[0])
 
 
 def export(
     layout: LayoutLike,
+    output: PathLike | None = None,
     *,
     instanced: bool = False,
     ground: bool = False,
@@ -168,16 +177,17 @@ def export(
     walls: bool = False,
     inlet: float | str | None = None,
     outlet: float | str | None = None,
-    output: PathLike | None = None,
     picture: PathLike | None = None,
     quiet: bool = False,
 ) -> Result:
     """Writes a layout in the format that a file's extension names.
 
-    A length is a number in the layout's unit, or text such as `"0.5mm"`.
+    A length is a number in the layout's unit, or text such as `"0.5mm"`. Of a result, only the layout
+    is written; for the forces, give `stand` its own `output`.
 
     Args:
         layout: A layout, or any file that `Layout.read` takes.
+        output: The file.
         instanced: In a .glb, a node for each kind rather than for each object.
         ground: In a .glb, a mesh of the ground too.
         facet_size: In a mesh, the longest step along a round surface.
@@ -188,7 +198,6 @@ def export(
         walls: In a mesh, the container too, as `wall`, `inlet` and `outlet`.
         inlet: The same, with the inlet this far below the floor.
         outlet: The same, with the outlet this far above the lid.
-        output: The file.
         picture: A .png or .svg file for a picture.
         quiet: Issue no `Note`.
 
@@ -200,5 +209,5 @@ def export(
     """
     options = dict(locals())
     with calling() as call:
-        reply = call.run("export", _names(call, [layout]), options)
+        reply = call.run("export", _one_name(call, layout), options)
     return Result(json.loads(reply.json), reply.summary)

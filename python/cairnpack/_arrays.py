@@ -49,4 +49,4 @@ def to_json(value: Any) -> Any:
     """For `json.dumps`, what NumPy holds."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
-    raise TypeError(f"a shape can't hold a {type(value).__name__}")
+    raise TypeError(f"JSON can't hold a {type(value).__name__}")

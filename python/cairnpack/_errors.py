@@ -16,8 +16,6 @@ class InputError(ValueError):
         place: The line, key or option that is at fault, or None.
     """
 
-    __module__ = "cairnpack"
-
     def __init__(
         self, cause: str, remedy: str, file: str | None = None, place: str | None = None
     ) -> None:
@@ -32,13 +30,9 @@ class InputError(ValueError):
 class Note(UserWarning):
     """Something was mended, assumed or left out. `quiet=True` hides these."""
 
-    __module__ = "cairnpack"
-
 
 class ResultWarning(UserWarning):
     """Something is amiss with a result, such as a run that did not come to rest."""
-
-    __module__ = "cairnpack"
 
 
 def warn(messages: Iterable[str], category: type[Warning]) -> None:

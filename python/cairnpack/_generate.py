@@ -1,14 +1,16 @@
 """The commands that make layouts."""
 
 import os
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 
 from ._call import Progress, calling, text
+from ._errors import InputError
 from ._results import LayoutResult
 from ._shapes import Part, PathLike, ShapeLike, spread
+from ._toml import toml
 
 
 def pour(
@@ -82,6 +84,10 @@ def pour(
         InputError: If a shape, file or option is malformed.
     """
     options = dict(locals())
+    if shapes and not spread(shapes):
+        raise InputError("the list of shapes is empty", "give at least one")
+    if any(isinstance(shape, Part) for shape in spread(shapes)):
+        raise TypeError("a Part is for `nest`; to pour several shapes, give their shares in `mix`")
     with calling() as call:
         options["container"] = None if container is None else call.shape(container)
         return LayoutResult(call.run("pour", map(call.shape, spread(shapes)), options))
@@ -142,6 +148,8 @@ def nest(
         InputError: If a part, file or option is malformed, or no part fits at all.
     """
     options = dict(locals())
+    if not spread(parts):
+        raise InputError("there are no parts", "give at least one")
     with calling() as call:
         if isinstance(sheet, tuple | list | np.ndarray) and all(map(np.isscalar, sheet)):
             options["sheet"] = text(sheet, "x")
@@ -151,7 +159,7 @@ def nest(
 
 
 def scatter(
-    scene: PathLike | None = None,
+    scene: PathLike | Mapping[str, Any] | None = None,
     *,
     region: str | Sequence[float] | None = None,
     seed: int | None = None,
@@ -166,7 +174,8 @@ def scatter(
     """Strews natural clusters of objects over a region of endless terrain.
 
     Args:
-        scene: A TOML file; by default the built-in forest, whose text is `cairnpack.FOREST`.
+        scene: A TOML file, its text, or a dict of the same keys; by default `cairnpack.FOREST`.
+            Without a file, its paths start from the working directory.
         region: (x0, y0, x1, y1). Regions have their low edges and not their high ones, so they fit
             together exactly. By default, 4 x 4 patches from the origin.
         seed: In place of the scene's seed.
@@ -186,6 +195,12 @@ def scatter(
         InputError: If the scene or the region is malformed.
     """
     options = dict(locals())
+    if isinstance(scene, Mapping) or (isinstance(scene, str) and "\n" in scene):
+        options["loan"] = {
+            "text": scene if isinstance(scene, str) else toml(scene),
+            "dispatcher": None,
+        }
+        scene = "<scene>"
     with calling() as call:
         reply = call.run("scatter", [] if scene is None else [os.fsdecode(scene)], options)
         return LayoutResult(reply, scene)

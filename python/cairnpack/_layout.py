@@ -1,5 +1,6 @@
 """The layout: what every generator gives and every analyser takes."""
 
+import copy
 import json
 import os
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import for_each, indices, rows
+from ._arrays import for_each, indices, rows, to_json
 from ._call import Call, calling, drawn
 from ._errors import InputError, Note, warn
 from ._shapes import PathLike, ShapeLike, spread
@@ -41,8 +42,6 @@ class Layout:
     One value in place of an array holds for all bodies.
     """
 
-    __module__ = "cairnpack"
-
     def __init__(
         self,
         shapes: ShapeLike | list[ShapeLike],
@@ -57,7 +56,7 @@ class Layout:
         sheets: ArrayLike = 0,
         masses: ArrayLike = np.nan,
         fixed: ArrayLike = False,
-        names: Sequence[str | None] | None = None,
+        names: str | Sequence[str | None] | None = None,
         spacing: float | None = None,
         margin: float | None = None,
     ) -> None:
@@ -66,7 +65,9 @@ class Layout:
         if shape_indices is None and len(listed) > 1:
             remedy = "say which each body has, with `shape_indices`"
             raise InputError(f"there are {len(listed)} shapes", remedy)
-        if names is not None and len(names) != count:
+        if names is None or isinstance(names, str):
+            names = [names] * count
+        if len(names) != count:
             raise InputError(f"there are {len(names)}", f"give {count}", place="names")
         if rotations is not None:
             rotations = for_each("rotations", rotations, (count, 4) if dimension == 3 else (count,))
@@ -84,7 +85,7 @@ class Layout:
             "sheets": indices("sheets", each("sheets", sheets)),
             "masses": each("masses", masses),
             "fixed": each("fixed", fixed) != 0,
-            "names": [None] * count if names is None else list(names),
+            "names": [None if name is None else str(name) for name in names],
         }
         with calling() as call:
             space = None if container is None else call.shape(container)
@@ -111,29 +112,38 @@ class Layout:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Layout":
         """The layout whose file holds this, as `to_dict` gives it."""
-        return cls._of(_native.Layout(json.dumps(data).encode()))
+        return cls._of(_native.Layout(json.dumps(data, default=to_json).encode()))
 
     def to_dict(self) -> dict[str, Any]:
         """What its file holds."""
         return dict(json.loads(self._native.encode()))
 
     def save(self, path: PathLike) -> list[Path]:
-        """Writes it in any format of `export`, and returns the files' paths."""
+        """Writes it as `export` does by default, and returns the files' paths."""
         with calling() as call:
             reply = call.run("export", [self._held_by(call)], {"output": path})
         return [Path(file) for file in json.loads(reply.json)["files"]]
 
     def columns(self) -> dict[str, Any]:
-        """A row for each body, for `pandas.DataFrame`."""
-        turns = ["qx", "qy", "qz", "qw"] if self.dimension == 3 else ["angle"]
-        kinds = [shape["name"] for shape in self.shapes]
+        """A row for each body, for `pandas.DataFrame`. As in a CSV file, `angle` is in degrees."""
+        turns = {"angle": np.degrees(self.rotations)}
+        if self.dimension == 3:
+            turns = dict(zip(["qx", "qy", "qz", "qw"], self.rotations.T, strict=True))
+        kinds = [shape["name"] for shape in self._heading["shapes"]]
         return {
-            "shape": [kinds[index] for index in self.shape_indices],
+            "name": self.names,
+            "shape": self.shape_indices,
+            "kind": [kinds[index] for index in self.shape_indices],
             **dict(zip("xyz", self.positions.T, strict=False)),
-            **dict(zip(turns, np.atleast_2d(self.rotations.T), strict=True)),
+            **turns,
             "scale": self.scales,
             "mirror": self.mirrored,
             "sheet": self.sheets,
+            "mass": self.masses,
+            "fixed": self.fixed,
+            "id": self.ids,
+            "group": self.groups,
+            "elevation": self.elevations,
         }
 
     def _held_by(self, call: Call) -> str:
@@ -160,18 +170,31 @@ class Layout:
 
     @property
     def shapes(self) -> list[dict[str, Any]]:
-        """The true shapes, as the file holds them. Each can be poured or nested again."""
-        return list(self._heading["shapes"])
+        """The true shapes, as the file holds them, with `units`. Each can be poured again."""
+        return [self._with_units(shape) for shape in self._heading["shapes"]]
 
     @property
     def container(self) -> dict[str, Any] | None:
-        """What holds the bodies, as the file has it; None for open ground."""
-        return self._heading["container"] and dict(self._heading["container"])
+        """What holds the bodies, in the same form; None for open ground."""
+        return self._heading["container"] and self._with_units(self._heading["container"])
+
+    def _with_units(self, form: dict[str, Any]) -> dict[str, Any]:
+        return copy.deepcopy(form) | ({"units": self.units} if self.units else {})
+
+    @property
+    def spacing(self) -> float | None:
+        """The least distance between bodies, which `check` enforces."""
+        return self._heading["spacing"] and float(self._heading["spacing"])
+
+    @property
+    def margin(self) -> float | None:
+        """The same, to the container's boundary."""
+        return self._heading["margin"] and float(self._heading["margin"])
 
     @property
     def provenance(self) -> dict[str, Any] | None:
         """The version, command, seed and options that made it."""
-        return self._heading["provenance"] and dict(self._heading["provenance"])
+        return self._heading["provenance"] and copy.deepcopy(dict(self._heading["provenance"]))
 
     @cached_property
     def positions(self) -> NDArray[np.float64]:

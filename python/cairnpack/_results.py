@@ -10,6 +10,8 @@ from ._layout import Layout
 from ._record import Result
 from ._shapes import PathLike
 
+_NO_LAYOUT = "this result is of several files or too many objects for one layout"
+
 
 class PicturedResult(Result):
     """A result that a notebook shows with its picture."""
@@ -40,6 +42,10 @@ class PicturedResult(Result):
         return vars(self)
 
 
+class MeasureResult(PicturedResult):
+    """What `measure` found, which a notebook shows with its plots."""
+
+
 class LayoutResult(PicturedResult):
     """A result, and the layout that it is about."""
 
@@ -51,15 +57,34 @@ class LayoutResult(PicturedResult):
     def layout(self) -> Layout:
         """The layout; of a pour, that of its first run."""
         if self._layout is None:
-            raise ValueError("this result is of several files or too many objects for one layout")
+            raise AttributeError(_NO_LAYOUT)
         return self._layout
+
+    def __getattr__(self, name: str) -> Any:
+        # Python comes here when the property raises.
+        if name == "layout":
+            raise AttributeError(_NO_LAYOUT)
+        return super().__getattr__(name)
 
     def _repr_png_(self) -> bytes | None:
         return self._own_picture() or (None if self._layout is None else self._layout._repr_png_())
 
 
+class CheckResult(LayoutResult):
+    """What `check` found. It is true if the layout is `valid`."""
+
+    def __bool__(self) -> bool:
+        return bool(self["valid"])
+
+
 class StandResult(LayoutResult):
-    """The `results` of `stand`. With one stack, its keys are at hand: `result.verdict`."""
+    """The `results` of `stand`. With one stack, its keys are at hand: `result.verdict`.
+
+    It is true if every stack is stable.
+    """
+
+    def __bool__(self) -> bool:
+        return not self.get("errors") and all(own.verdict == "stable" for own in self["results"])
 
     def __getattr__(self, name: str) -> Any:
         results = self.get("results", ())

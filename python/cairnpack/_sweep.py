@@ -3,12 +3,9 @@
 import csv
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
-from numbers import Integral, Real
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from . import _native
 from ._call import Call, Progress, calling
@@ -17,6 +14,7 @@ from ._errors import InputError
 from ._executor import Dispatcher, Executor
 from ._record import Record, Result, Table
 from ._shapes import PathLike, spread
+from ._toml import toml
 
 
 class SweepResult(Result):
@@ -31,8 +29,6 @@ class SweepResult(Result):
         summary: The rows of `summary.csv`, one for each combination.
         folder: Where the tables and plots are.
     """
-
-    __module__ = "cairnpack"
 
     total: int
     computed: int
@@ -96,13 +92,13 @@ def sweep(
         raise InputError("there is both an executor and a scheduler", "give one of them")
     with calling() as call:
         if isinstance(study, Mapping):
-            name, text = "<study>", "\n".join(_entries(_with_files(study, call)))
+            name, text = "<study>", toml(_with_files(study, call))
         else:
             name, text = os.fsdecode(study), None
         dispatcher = None
         if executor is not None:
             dispatcher = DaskDispatcher(executor) if is_client(executor) else Dispatcher(executor)
-        options["loan"] = {"study": text, "dispatcher": dispatcher}
+        options["loan"] = {"text": text, "dispatcher": dispatcher}
         return SweepResult(call.run("sweep", [name], options), Path(output))
 
 
@@ -114,31 +110,6 @@ def _with_files(study: Mapping[str, Any], call: Call) -> dict[str, Any]:
     if study.get("container") is not None:
         named["container"] = call.shape(study["container"])
     return named
-
-
-def _entries(table: Mapping[str, Any]) -> list[str]:
-    """A dict as TOML, so that it is read by the same rules as a file. None leaves a key out."""
-    return [f"{_toml(k, k)} = {_toml(k, value)}" for k, value in table.items() if value is not None]
-
-
-def _toml(key: str, value: object) -> str:
-    if isinstance(value, bool | np.bool_):
-        return "true" if value else "false"
-    if isinstance(value, Integral):
-        return str(value)
-    if isinstance(value, Real):
-        return str(value) if isinstance(value, np.floating) else repr(float(value))
-    if isinstance(value, str | os.PathLike):
-        return json.dumps(os.fspath(value), ensure_ascii=False)
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(_entries(value)) + "}"
-    # A set has no order, and the rows follow that of the values.
-    if isinstance(value, Iterable) and not isinstance(value, bytes | set | frozenset):
-        return "[" + ", ".join(_toml(key, item) for item in value) + "]"
-    remedy = (
-        "give a number, text, a path or a list of those; a mesh that is varied must be in a file"
-    )
-    raise InputError(f"a value can't be of the type {type(value).__name__}", remedy, place=key)
 
 
 def _table(path: Path) -> Table:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
+import tomllib
 import trimesh
 from scipy.spatial.transform import Rotation
 
@@ -160,3 +161,41 @@ def test_scattered_regions_fit_together_by_their_ids():
     )
     assert len(left) and len(right) and (left.positions[:, 0] < 0).all()
     assert sorted([*left.ids, *right.ids]) == sorted(set(whole.ids))
+
+
+def test_a_layouts_shapes_keep_their_unit():
+    first = cairnpack.pour("cube:16mm", container="box:2x2x2in", runs=1).layout
+    again = cairnpack.pour(first.shapes[0], container="box:50x50x50mm", count=1, runs=1)
+    assert again.parts[0].size == pytest.approx([16] * 3)
+    again = cairnpack.pour("cube:16mm", container=first.container, runs=1)
+    assert again.grid_count == 27
+
+
+def test_the_columns_are_those_of_the_csv_file(tmp_path):
+    layout = cairnpack.Layout("rect:2x1", [(0, 0), (5, 0)], [0.5, 1], names="ab", masses=3)
+    cairnpack.export(layout, tmp_path / "a.csv")
+    ours, file = pd.DataFrame(layout.columns()), pd.read_csv(tmp_path / "a.csv")
+    shared = ["name", "shape", "kind", "x", "y", "angle", "scale", "mirror", "mass", "fixed"]
+    pd.testing.assert_frame_equal(ours[shared], file[shared], check_dtype=False)
+
+
+def test_an_answer_of_no_is_false():
+    good, bad = (
+        cairnpack.Layout("cube:1", [(0, 0, 0.5), (x, 0, z)]) for x, z in [(0, 1.5), (0.6, 1.5)]
+    )
+    assert cairnpack.stand(good) and not cairnpack.stand(bad) and not cairnpack.stand(good, bad)
+    assert cairnpack.check(good) and not cairnpack.check(
+        cairnpack.Layout("cube:1", [(0, 0, 0)] * 2)
+    )
+    assert not hasattr(cairnpack.stand(good, bad), "layout")
+
+
+def test_an_empty_list_is_not_taken_for_the_dice():
+    with pytest.raises(cairnpack.InputError, match="empty"):
+        cairnpack.pour([], container="box:50x50x50")
+
+
+def test_a_scene_may_be_text_or_a_dict():
+    forest = cairnpack.scatter(region=(0, 0, 64, 64))
+    for scene in cairnpack.FOREST, tomllib.loads(cairnpack.FOREST):
+        assert cairnpack.scatter(scene, region=(0, 0, 64, 64)).layout == forest.layout

@@ -81,8 +81,8 @@ impl Host for Caller<'_> {
         self.layouts.iter().find(|own| own.0 == name).map(|own| own.1.to_owned_layout())
     }
 
-    fn held_study(&self) -> Option<&str> {
-        self.loan.study.as_deref()
+    fn held_text(&self) -> Option<&str> {
+        self.loan.text.as_deref()
     }
 
     fn executor(&self, scheduler: Option<&str>) -> Result<Option<Box<dyn SweepExecutor>>> {

@@ -62,12 +62,12 @@ pub fn connect(address: &str) -> Result<Box<dyn SweepExecutor>> {
     })
 }
 
-/// What `cairnpack.sweep` lends to its command.
+/// What a function lends to its command.
 #[derive(Default, FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Loan {
-    /// The study's TOML, if it has no file.
-    pub study: Option<String>,
+    /// The TOML of the study or scene, if it has no file.
+    pub text: Option<String>,
     dispatcher: Option<Py<PyAny>>,
 }
 

@@ -39,8 +39,8 @@ pub trait Host {
         None
     }
 
-    /// The TOML of the study that it holds, in place of a file.
-    fn held_study(&self) -> Option<&str> {
+    /// The TOML of the study or scene that it holds, in place of a file.
+    fn held_text(&self) -> Option<&str> {
         None
     }
 

@@ -65,7 +65,7 @@ enum Command {
     Measure(measure::Arguments),
     /// Verify that no bodies of a layout overlap or stick out
     Check(check::Arguments),
-    /// Write a layout as files to cut from (SVG, DXF), as a picture, or for an engine (GLB, CSV)
+    /// Write a layout as a mesh, particles, a table, files to cut from, a picture or the viewer
     Export(export::Arguments),
     /// Print the JSON Schema of a layout, a study or a scene
     Schema(schema::Arguments),

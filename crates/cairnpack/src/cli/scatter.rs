@@ -187,7 +187,11 @@ pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
         Some(path) => error.in_file(path.display()),
         None => error,
     };
-    let mut scene = path.map_or_else(|| Ok(Scene::forest()), scatter::read_scene)?;
+    let mut scene = match (path, host.held_text()) {
+        (Some(path), Some(text)) => scatter::parse_scene(text, path)?,
+        (Some(path), None) => scatter::read_scene(path)?,
+        (None, _) => Scene::forest(),
+    };
     scene.seed = arguments.seed.unwrap_or(scene.seed);
     let region = match &arguments.region {
         Some(text) => parse_region(text, scene.units).map_err(|error| error.at("--region"))?,

@@ -57,7 +57,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     let mut study =
-        host.held_study().map_or_else(|| Study::read(&arguments.study), Study::generated)?;
+        host.held_text().map_or_else(|| Study::read(&arguments.study), Study::generated)?;
     for (flag, value) in [
         ("runs", arguments.runs.map(|runs| runs.to_string())),
         ("seed", arguments.seed.map(|seed| seed.to_string())),

@@ -23,5 +23,7 @@ pub use cairnpack_scatter::{
 };
 #[cfg(feature = "io")]
 pub use export::{ExportOptions, export_layout, export_region};
+#[cfg(feature = "cli")]
+pub(crate) use read::parse_scene;
 #[cfg(feature = "io")]
 pub use read::read_scene;

@@ -33,8 +33,12 @@ pub fn load_map(map: &mut Map, folder: &Path) -> Result<()> {
 /// If a file can't be read, the scene makes no sense, or a map is no PNG or is too large.
 pub fn read_scene(path: impl AsRef<Path>) -> Result<Scene> {
     let path = path.as_ref();
-    let text = cairnpack_io::read_text(path)?;
-    let mut scene = Scene::parse(&text).map_err(|error| error.in_file(path.display()))?;
+    parse_scene(&cairnpack_io::read_text(path)?, path)
+}
+
+/// The same from the text of the file.
+pub(crate) fn parse_scene(text: &str, path: &Path) -> Result<Scene> {
+    let mut scene = Scene::parse(text).map_err(|error| error.in_file(path.display()))?;
     let folder = path.parent().unwrap_or(Path::new(""));
     scene.maps_mut().try_for_each(|map| load_map(map, folder))?;
     Ok(scene)

@@ -43,7 +43,7 @@ pub fn export_stand_picture(
         return Err(Error::new("the report is of another layout", "draw each with its own"));
     }
     let sizes = Sizes::of(layout);
-    let mut overlay = Overlay { caption: caption(report), ..Overlay::default() };
+    let mut overlay = Overlay { caption: caption(report, layout), ..Overlay::default() };
     let colour = |(i, own): (usize, &Placement)| if own.fixed { FIXED } else { BLOCKS[i % 4] };
     overlay.colours = layout.placements.iter().enumerate().map(colour).collect();
     overlay.shows_through = vec![false; count];
@@ -67,7 +67,7 @@ pub fn export_stand_picture(
     let (forces, largest) = forces(report, sizes.arrow);
     overlay.marks.extend(forces.into_iter().chain(motions(report, &sizes)));
 
-    let force = format!("force: area to scale, up to {}", short(largest));
+    let force = format!("force: area to scale, up to the weight of {}", short(largest));
     let keys = [(CONTACT, "contact"), (FORCE, &force), (FALLING, "falls"), (MOTION, "its motion")];
     let keys = keys.into_iter().chain([(FIXED, "fixed"), (BASE, "base")]);
     let is_used =
@@ -83,9 +83,10 @@ fn short(value: f64) -> String {
     format!("{rounded:?}").trim_end_matches(".0").into()
 }
 
-fn caption(report: &StandReport) -> String {
+fn caption(report: &StandReport, layout: &Layout) -> String {
+    let unit = layout.units.map(|unit| format!(" {unit}")).unwrap_or_default();
     let mut parts = vec![report.verdict.to_string()];
-    parts.extend(report.margin.map(|margin| format!("margin {}", short(margin))));
+    parts.extend(report.margin.map(|margin| format!("margin {}{unit}", short(margin))));
     if let falling @ 1.. = report.falling.len() {
         let verb = if falling == 1 { "falls" } else { "fall" };
         parts.push(format!("{falling} of {} {verb}", report.blocks.len()));

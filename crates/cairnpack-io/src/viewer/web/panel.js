@@ -36,7 +36,7 @@ function showTip(stage, body, pixel) {
     .map((axis) => stage.written(stage.table[body * FLOATS + axis], axis, stage.sheets?.offsets[sheet][axis]));
   const lines = [
     [...new Set([stage.labels?.[body], stage.kindOf(body).name])].filter(Boolean).join(", "),
-    stage.wasRemoved(body) ? "taken out later" : `placement ${body}${stage.sheets ? `, sheet ${sheet}` : ""}`,
+    stage.wasRemoved(body) ? "taken out later" : `placement ${body}${stage.sheets ? `, sheet ${sheet + 1}` : ""}`,
     stage.withUnits(`${stage.view === "landscape" ? "foot" : "centre"} at ${centre.join(", ")}`),
   ];
   tip.textContent = lines.filter(Boolean).join("\n");
