@@ -55,8 +55,8 @@ class Bench:
     def ours(self, work: Work, seed: int) -> Trial:
         command = [CAIRNPACK, "pour", work.shape, "--container", work.container, *work.flags()]
         command += ["--runs", work.runs, "--threads", work.threads, "--seed", seed, "--quiet"]
-        _, *cost = self.timed([*command, "-o", self.our_layout], work.threads)
-        return Trial(*cost, *quality(self.our_layout))
+        _, cpu, wall, peak = self.timed([*command, "-o", self.our_layout], work.threads)
+        return Trial(cpu, wall, peak, *quality(self.our_layout))
 
     def peer(self, name: str, work: Work, seed: int) -> Trial:
         """The peer takes the shape and the box from our layout, so it comes after `ours`."""

@@ -37,7 +37,10 @@ ORBIT = """async (frames) => {
   return drawn.at(-1);
 }"""
 FRAMES = 10
-SHAPES = [{"type": "ball", "radius": 0.5}, {"type": "box", "size": [0.6, 0.6, 0.6]}]
+SHAPES: list[dict[str, object]] = [
+    {"type": "ball", "radius": 0.5},
+    {"type": "box", "size": [0.6, 0.6, 0.6]},
+]
 
 
 def lattice(shape: dict[str, object]) -> str:

@@ -49,7 +49,7 @@ class World:
 
     def positions(self, handles: list[Any]) -> np.ndarray:
         points = (handle.position for handle in handles)
-        return np.array([(point.x, point.y) for point in points]) / self.scale
+        return np.array([(point.x / self.scale, point.y / self.scale) for point in points])
 
     def rotation(self, handle: Any) -> Any:
         turn = handle.rotation

@@ -58,11 +58,11 @@ class World:
             self.world.step(seconds / steps)
 
     def positions(self, handles: list[Any]) -> np.ndarray:
-        return np.array([self.world.get_position(handle) for handle in handles]) / self.scale
+        return np.array(np.divide([*map(self.world.get_position, handles)], self.scale))
 
     def rotation(self, handle: Any) -> Any:
         x, y, z, w = self.world.get_rotation(handle)
-        # Jolt's cylinder lies along y and a layout's along z, so a quarter turn about x comes first.
+        # Jolt's cylinder lies along y and a layout's along z, so first turn it about x.
         return [value / 2**0.5 for value in (x - w, y - z, z + y, w + x)]
 
     def stop_spin(self, handle: Any) -> None:

@@ -15,7 +15,7 @@ GRAVITY, FRICTION = 9.81, 0.5
 RATES = {2: 0.9, 3: 0.8}
 FREEZE_DEPTH, SLOW = 2.0, 0.05
 BATCH_SECONDS = 0.5
-# The bounding balls of a batch cover at most this share of the floor, so that they fit side by side.
+# The bounding balls of a batch cover at most this share of the floor, so that they all fit.
 MOST_COVER, SPOTS_TRIED = 0.48, 200
 # Frozen bodies leave the engine this far below the lowest live one.
 REMOVAL_DEPTH = 4.0

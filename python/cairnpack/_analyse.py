@@ -182,8 +182,8 @@ def export(
 ) -> Result:
     """Writes a layout in the format that a file's extension names.
 
-    A length is a number in the layout's unit, or text such as `"0.5mm"`. Of a result, only the layout
-    is written; for the forces, give `stand` its own `output`.
+    A length is a number in the layout's unit, or text such as `"0.5mm"`. Of a result, only the
+    layout is written; for the forces, give `stand` its own `output`.
 
     Args:
         layout: A layout, or any file that `Layout.read` takes.

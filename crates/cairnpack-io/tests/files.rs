@@ -117,7 +117,7 @@ fn broken_parts_are_named_with_file_place_and_cause() {
         ("a.stl", text.replacen("-5e-1", "oops", 1).into(), "`oops` is not a coordinate"),
         ("a.obj", "v 0 0 0\nf 1 2 3".into(), "a.obj: line 2: a face"),
         ("a.json", "{\n\"polygon\": [[0, 0], 5]}".into(), "a.json: line 2 column"),
-        ("a.step", Vec::new(), "name an .stl"),
+        ("a.iges", Vec::new(), "name an .stl"),
     ];
     for (name, bytes, message) in cases {
         let error = volume(name, bytes).unwrap_err().to_string();

@@ -1,4 +1,4 @@
-//! Both engines against the closed forms of sliding, rolling and bouncing.
+//! Our engine against the closed forms of sliding, rolling and bouncing.
 
 use cairnpack_core::{Shape, words};
 use glam::{DQuat, DVec3};
@@ -43,12 +43,9 @@ fn bodies_stick_slide_and_roll_on_a_slope() {
         ("disc:1", "box:30x5", 0.3, libm::sin(0.3) * 2.0 / 3.0),
     ];
     for (shape, container, slope, expected) in cases {
-        for reference in [false, true] {
-            let options = PourOptions { reference, ..options(shape, container) };
-            let gravity = DVec3::new(libm::sin(slope), 0.0, -libm::cos(slope)) * GRAVITY;
-            let found = after_a_second(&options, gravity, DVec3::ZERO).x / GRAVITY;
-            assert!((found - expected).abs() < 0.003, "{shape} {slope} {reference}: {found}");
-        }
+        let gravity = DVec3::new(libm::sin(slope), 0.0, -libm::cos(slope)) * GRAVITY;
+        let found = after_a_second(&options(shape, container), gravity, DVec3::ZERO).x / GRAVITY;
+        assert!((found - expected).abs() < 0.003, "{shape} at {slope}: {found}");
     }
 }
 

@@ -77,11 +77,12 @@ impl Tuning {
         }
     }
 
-    /// The same with fresh contacts, for the last of the settling of so many `bodies`. A large,
+    /// The same with fresh, tight contacts, for the last of the settling of so many `bodies`. A large,
     /// smooth pile keeps its contacts, since every renewal would stir it up again.
     pub fn exact(self, bodies: usize) -> Self {
         let keeps = self.smooth && bodies > MAX_CALM_IF_SMOOTH;
-        Self { recycle: self.recycle / if keeps { 1.0 } else { 10.0 }, ..self }
+        let recycle = self.recycle / if keeps { 1.0 } else { 10.0 };
+        Self { recycle, slop: self.slop / 3.0, ..self }
     }
 
     /// The same with shorter steps, which calms a pile that trembles. More passes alone would not

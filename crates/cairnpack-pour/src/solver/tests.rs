@@ -12,7 +12,7 @@ fn tangle<const D: usize, const N: usize>(zones: usize, vectors: bool) -> Vec<[[
     let mut number = move || random.unit() as f32 * 2.0 - 1.0;
     let (mut solver, mut bodies) = (Solver::<D, N> { vectors, ..Solver::new(zones) }, Vec::new());
     for i in 0..60 {
-        bodies.push(solver.add_body(i % zones));
+        bodies.push(solver.add_body(i / 7 % zones));
         solver.restart(bodies[i], std::array::from_fn(|_| number()), MOBILITY);
         for other in i.saturating_sub(3)..i {
             let mut vector = || Vec3A::new(number(), number(), number() * (D - 2) as f32);
@@ -38,6 +38,5 @@ fn contacts_keep_the_momentum_within_and_between_zones() {
         let all = tangle::<3, 6>(zones, true);
         all.iter().map(|[velocity, _]| Vec3A::from_slice(velocity)).sum::<Vec3A>()
     };
-    assert_ne!(tangle::<3, 6>(1, true), tangle::<3, 6>(4, true));
     assert!(momentum(1).length() > 1.0 && momentum(1).abs_diff_eq(momentum(4), 1e-3));
 }

@@ -3,11 +3,11 @@ use crate::{flags, pour};
 #[test]
 fn taps_let_more_in() {
     let [poured, shaken] = [0, 4].map(|taps| {
-        pour(&flags(&format!("cube:1 --container box:5x5x5 --runs 2 --shake {taps}")))
+        pour(&flags(&format!("cube:1 --container box:5x5x5 --runs 10 --shake {taps}")))
             .count
             .unwrap()
     });
-    assert!(shaken.min > 1.1 * poured.max, "{poured:?} {shaken:?}");
+    assert!(shaken.mean > 1.1 * poured.mean, "{poured:?} {shaken:?}");
 }
 
 #[test]

@@ -44,8 +44,9 @@ fn compare<S: Space<D, N>, const D: usize, const N: usize>(
         let bound =
             space.touches((Obstacle::Body(&poses[0]), &poses[1]), MARGIN, memory, &mut touches);
         let least = touches.iter().map(|touch| touch.gap).fold(MARGIN, f32::min);
-        assert!(bound < expected + 5e-4, "case {case}: at least {bound}, but it is {expected}");
-        assert!(least > expected - 5e-3, "case {case}: {least} against {expected}");
+        assert!(bound < least + 1e-4, "case {case}: at least {bound}, but it is {least}");
+        // Parry's depths of round bodies are now and then off by 0.002.
+        assert!((least - expected).abs() < 5e-3, "case {case}: {least} against {expected}");
         equal += usize::from((least - expected).abs() < 5e-4);
     }
     assert!(equal > 960, "{equal} of 1000");
