@@ -13,7 +13,7 @@ from .bodies import Body
 from .protocol import FRICTION, GRAVITY, slabs
 
 TUNING = {
-    "cube": {"steps_per_second": 180, "iterations": 10, "erp": 0.2, "warm_start": 0.95},
+    "cube": {"steps_per_second": 150, "iterations": 10, "erp": 0.2, "warm_start": 0.95},
     "sphere": {"steps_per_second": 100, "iterations": 10, "erp": 0.2, "warm_start": 0.95},
     "cylinder": {"steps_per_second": 120, "iterations": 10, "erp": 0.2, "warm_start": 0.95},
     "part": {"steps_per_second": 300, "iterations": 10, "erp": 0.2, "warm_start": 0.95},

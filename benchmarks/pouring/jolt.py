@@ -12,8 +12,8 @@ from .protocol import FRICTION, GRAVITY, slabs
 # The slop is in body lengths. The binding has no setting for the solver's iterations.
 TUNING = {
     "cube": {"scale": 5, "steps_per_second": 240, "slop": 0.0004},
-    "sphere": {"scale": 5, "steps_per_second": 90, "slop": 0.0004},
-    "cylinder": {"scale": 5, "steps_per_second": 240, "slop": 0.0004},
+    "sphere": {"scale": 5, "steps_per_second": 80, "slop": 0.0004},
+    "cylinder": {"scale": 5, "steps_per_second": 180, "slop": 0.0004},
 }
 
 

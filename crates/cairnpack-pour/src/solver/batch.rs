@@ -206,10 +206,19 @@ impl<const D: usize, const N: usize> Batch<D, N> {
         }
     }
 
-    /// The speed at which each contact opens, and its gap.
-    pub fn opening(&self, bodies: &Bodies, states: &[State]) -> [Eight; 2] {
-        let both = bodies.each_ref().map(|ids| gather::<Eight>((), states, ids, 2 * N));
-        [along((), &self.rows[0], &both, 0), self.gap + along((), &self.rows[0], &both, N)]
+    /// The speed at which each contact opens.
+    pub fn speeds(&self, bodies: &Bodies, states: &[State]) -> Eight {
+        let both = bodies.each_ref().map(|ids| gather::<Eight>((), states, ids, N));
+        along((), &self.rows[0], &both, 0)
+    }
+
+    /// One contact's gap.
+    pub fn gap(&self, bodies: &Bodies, states: &[State], lane: usize) -> f32 {
+        let opened = |(row, ids): (&[Eight; N], &[u32; LANES])| {
+            let shifts = &states[ids[lane] as usize].0.as_flattened()[N..];
+            row.iter().zip(shifts).map(|(rate, shift)| rate.0[lane] * shift).sum::<f32>()
+        };
+        self.gap.0[lane] + self.rows[0].iter().zip(bodies).map(opened).sum::<f32>()
     }
 
     /// Begins a step: adds what the impulses do to the velocities in `pushes`.

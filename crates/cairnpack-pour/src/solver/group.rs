@@ -50,7 +50,7 @@ impl<const D: usize, const N: usize> Group<D, N> {
     /// The gaps of a pair's contacts as the bodies now lie.
     pub fn gaps(&self, first: u32, states: &[State]) -> impl Iterator<Item = f32> {
         self.places(first).map(split).map(|(index, lane)| {
-            let solved = || self.batches[index].opening(&self.bodies[index], states)[1].0[lane];
+            let solved = || self.batches[index].gap(&self.bodies[index], states, lane);
             self.contacts[index][lane].gap_if_new().unwrap_or_else(solved)
         })
     }
@@ -154,7 +154,7 @@ impl<const D: usize, const N: usize> Group<D, N> {
             batch.push::<L>(token, bodies, pushes);
             if pace.restitution > 0.0 {
                 let rebound = |v: f32| if v < -LEAST_IMPACT { -v * pace.restitution } else { 0.0 };
-                self.rebounds.push(Eight(batch.opening(bodies, states)[0].0.map(rebound)));
+                self.rebounds.push(Eight(batch.speeds(bodies, states).0.map(rebound)));
             }
         }
     }

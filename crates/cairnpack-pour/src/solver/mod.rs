@@ -52,6 +52,30 @@ impl Chain {
     pub const EMPTY: Self = Self { group: 0, first: END };
 }
 
+/// A chain, with its two bodies as its group knows them.
+#[derive(Clone, Copy)]
+pub struct Address {
+    chain: Chain,
+    bodies: [u32; 2],
+}
+
+impl Address {
+    #[inline]
+    pub fn group(&self) -> usize {
+        self.chain.group as usize
+    }
+}
+
+pub struct Writer<'a, const D: usize, const N: usize>(&'a mut Group<D, N>);
+
+impl<const D: usize, const N: usize> Writer<'_, D, N> {
+    /// Replaces the contacts at an address of its own group.
+    #[inline]
+    pub fn rewrite(&mut self, Address { chain, bodies }: Address, contacts: &[Contact]) -> Chain {
+        Chain { first: self.0.rewrite(chain.first, bodies, contacts), ..chain }
+    }
+}
+
 struct Zone<const N: usize> {
     /// By seat. The first is that of [`FIXED`].
     pulls: Vec<Pull<N>>,
@@ -73,6 +97,10 @@ pub struct Solver<const D: usize, const N: usize> {
     seconds: f32,
     /// Tests turn the vector instructions off.
     vectors: bool,
+}
+
+pub fn zone_of(body: u32) -> usize {
+    zone_and_seat(body).0
 }
 
 fn zone_and_seat(body: u32) -> (usize, usize) {
@@ -156,6 +184,13 @@ impl<const D: usize, const N: usize> Solver<D, N> {
     /// Replaces the contacts of two bodies, of which one may have become fixed since the last time.
     #[inline]
     pub fn rewrite(&mut self, chain: &mut Chain, bodies: [u32; 2], contacts: &[Contact]) {
+        let address = self.address(*chain, bodies);
+        *chain = self.writer(address.group()).rewrite(address, contacts);
+    }
+
+    /// Where the contacts of two bodies go.
+    #[inline]
+    pub fn address(&self, mut chain: Chain, bodies: [u32; 2]) -> Address {
         let (seam, [first, second]) = (self.zones.len(), bodies.map(zone_and_seat));
         if chain.first == END {
             let is_within = first.0 == second.0 || bodies.contains(&FIXED);
@@ -165,7 +200,17 @@ impl<const D: usize, const N: usize> Solver<D, N> {
             true => bodies.map(|body| self.index(body) as u32),
             false => [first.1 as u32, second.1 as u32],
         };
-        chain.first = self.groups[chain.group as usize].rewrite(chain.first, bodies, contacts);
+        Address { chain, bodies }
+    }
+
+    #[inline]
+    pub fn writer(&mut self, group: usize) -> Writer<'_, D, N> {
+        Writer(&mut self.groups[group])
+    }
+
+    /// One for each group, so that they can be written side by side.
+    pub fn writers(&mut self) -> impl ExactSizeIterator<Item = Writer<'_, D, N>> {
+        self.groups.iter_mut().map(Writer)
     }
 
     #[inline]

@@ -22,7 +22,7 @@ use super::{Engine, Motion, TICK, Tuning};
 use crate::pile::Body;
 use crate::protocol::{DISTURBED_DEPTH, GRAVITY};
 use crate::setup::Setup;
-use crate::solver::{FIXED, Pace, Solver};
+use crate::solver::{FIXED, Pace, Solver, zone_of};
 use grid::Grid;
 use neighbours::{Listing, Member, Pair, Track, take_out};
 use renewal::Share;
@@ -233,6 +233,10 @@ impl<S: Space<D, N>, const D: usize, const N: usize> Engine for World<S, D, N> {
             lift: (PARTING_SPEED * seconds) as f32,
             restitution: self.restitution,
         };
+        if self.zones > 1 {
+            // A thread then finds the contacts of the zones that it solves, which are in its cache.
+            self.moving.sort_by_key(|&member| (zone_of(self.tracks[member as usize].body), member));
+        }
         (0..tuning.steps).for_each(|_| self.step(&pace));
     }
 

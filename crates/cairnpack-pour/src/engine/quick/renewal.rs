@@ -3,9 +3,9 @@
 use glam::Vec3A;
 
 use super::World;
-use super::neighbours::Link;
+use super::neighbours::{Link, Pair};
 use super::space::{Obstacle, Space, Touch};
-use crate::solver::{Contact, FIXED};
+use crate::solver::{Address, Chain, Contact, FIXED};
 use crate::threads;
 
 /// Members in one thread's share of the work.
@@ -19,8 +19,7 @@ const SAME_NORMAL: f32 = 0.9;
 
 struct Search {
     pair: u32,
-    /// As the solver knows them.
-    bodies: [u32; 2],
+    address: Address,
     /// How many of the share's contacts are this pair's.
     count: u32,
     clear_until: f64,
@@ -58,12 +57,12 @@ impl<S: Space<D, N>, const D: usize, const N: usize> World<S, D, N> {
         if count >= LEAST_SHARES && threads::may_help() {
             let work = shares.iter_mut().zip(stirred.chunks(SHARE));
             threads::for_each(work, |(share, members)| self.search(members, share));
-            shares[..count].iter_mut().for_each(|share| self.store(share));
+            self.store(&shares[..count], self.zones > 1);
         } else {
             // The same share each time, since it is still in the cache.
             for members in stirred.chunks(SHARE) {
                 self.search(members, &mut shares[0]);
-                self.store(&mut shares[0]);
+                self.store(&shares[..1], false);
             }
         }
         stirred.drain(..).for_each(|member| self.tracks[member as usize].is_stirred = false);
@@ -116,7 +115,8 @@ impl<S: Space<D, N>, const D: usize, const N: usize> World<S, D, N> {
             }
         }
         let bodies = members.map(|own| self.tracks[own as usize].body);
-        searches.push(Search { pair, bodies, count: touches.len() as u32, clear_until });
+        let address = self.solver.address(self.pairs[pair as usize].contacts, bodies);
+        searches.push(Search { pair, address, count: touches.len() as u32, clear_until });
     }
 
     /// Where a member is: at its anchor, or else as put into `room`.
@@ -130,14 +130,44 @@ impl<S: Space<D, N>, const D: usize, const N: usize> World<S, D, N> {
         }
     }
 
-    fn store(&mut self, share: &mut Share<S::Scratch>) {
-        let mut rest = &share.found[..];
-        for &Search { pair, bodies, count, clear_until } in &share.searches {
-            let (pair, found) = (&mut self.pairs[pair as usize], &rest[..count as usize]);
-            rest = &rest[found.len()..];
-            pair.clear_until = clear_until;
-            self.solver.rewrite(&mut pair.contacts, bodies, found);
+    fn store(&mut self, shares: &[Share<S::Scratch>], side_by_side: bool) {
+        let found = || shares.iter().flat_map(Share::found);
+        if !side_by_side {
+            for (search, contacts) in found() {
+                let chain =
+                    self.solver.writer(search.address.group()).rewrite(search.address, contacts);
+                self.pairs[search.pair as usize].renew(search, chain);
+            }
+            return;
         }
+        let mut written: Vec<Vec<(&Search, Chain)>> =
+            self.solver.writers().map(|_| Vec::new()).collect();
+        let work = self.solver.writers().zip(&mut written).enumerate();
+        threads::for_each(work, |(group, (mut writer, written))| {
+            for (search, contacts) in found().filter(|own| own.0.address.group() == group) {
+                written.push((search, writer.rewrite(search.address, contacts)));
+            }
+        });
+        for (search, chain) in written.into_iter().flatten() {
+            self.pairs[search.pair as usize].renew(search, chain);
+        }
+    }
+}
+
+impl Pair {
+    #[inline]
+    fn renew(&mut self, search: &Search, contacts: Chain) {
+        (self.clear_until, self.contacts) = (search.clear_until, contacts);
+    }
+}
+
+impl<Scratch> Share<Scratch> {
+    #[inline]
+    fn found(&self) -> impl Iterator<Item = (&Search, &[Contact])> {
+        let mut rest = &self.found[..];
+        self.searches.iter().map(move |search| {
+            (search, rest.split_off(..search.count as usize).unwrap_or_default())
+        })
     }
 }
 
