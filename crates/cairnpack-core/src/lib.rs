@@ -5,6 +5,7 @@
 //!
 //! The `queries` feature adds what is measured on a finished layout: its `check` and densities.
 
+mod box_tree;
 pub mod drawing;
 mod error;
 mod layout;

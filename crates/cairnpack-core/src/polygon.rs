@@ -4,9 +4,12 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
+use crate::box_tree::BoxTree;
 use crate::metrics::Bounds;
 use crate::shape::require_size;
 use crate::{Error, Geometry, Result};
+
+const MAX_CORNERS: usize = 10_000_000;
 
 /// A closed chain of corners; the last is joined to the first.
 pub type Ring = Vec<DVec2>;
@@ -123,15 +126,18 @@ pub fn convex_hull(points: impl IntoIterator<Item = DVec2>) -> Ring {
 /// Calls `visit` with each pair of edges whose bounding boxes lie within `reach` of each other,
 /// the lower index first.
 pub fn near_pairs(edges: &[Edge], reach: f64, mut visit: impl FnMut(usize, usize)) {
-    let mut boxes: Vec<(DVec2, DVec2, usize)> =
-        edges.iter().enumerate().map(|(i, &(a, b))| (a.min(b), a.max(b) + reach, i)).collect();
-    boxes.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
-    for (k, &(low, high, i)) in boxes.iter().enumerate() {
-        let ahead = boxes[k + 1..].iter().take_while(|other| other.0.x <= high.x);
-        for &(_, _, j) in ahead.filter(|other| other.0.y <= high.y && low.y <= other.1.y) {
-            visit(i.min(j), i.max(j));
-        }
+    let tree = BoxTree::new(edges.iter().map(|&edge| bounds_of(edge)));
+    for (i, &edge) in edges.iter().enumerate() {
+        tree.visit(bounds_of(edge).padded(reach), &mut |j| {
+            if i < j {
+                visit(i, j);
+            }
+        });
     }
+}
+
+fn bounds_of((a, b): Edge) -> Bounds {
+    Bounds { low: a.min(b).extend(0.0), high: a.max(b).extend(0.0) }
 }
 
 /// Checks that the rings are simple and apart, with every hole inside the outline alone.
@@ -142,6 +148,10 @@ pub(crate) fn validate(outline: &[[f64; 2]], holes: &[Vec<[f64; 2]>]) -> Result<
     };
     if !outline.iter().chain(holes.iter().flatten()).flatten().all(|x| x.abs() <= 1e30) {
         return Err(Error::new("a corner is not a finite number", "correct the coordinates"));
+    }
+    if outline.len() + holes.iter().map(Vec::len).sum::<usize>() > MAX_CORNERS {
+        let cause = format!("it has more than the limit of {MAX_CORNERS} corners");
+        return Err(Error::new(cause, "simplify it"));
     }
     let rings = wound_rings(outline, holes);
     if let Some(ring) = rings.iter().position(|ring| convex_hull(ring.iter().copied()).len() < 3) {
@@ -180,13 +190,19 @@ pub(crate) fn validate(outline: &[[f64; 2]], holes: &[Vec<[f64; 2]>]) -> Result<
         let cause = format!("{} crosses or touches {other} at ({}, {})", name(ring), at.x, at.y);
         return Err(Error::new(cause, "redraw it so that its edges meet only at their ends"));
     }
-    let bounds: Vec<Bounds> =
-        rings.iter().map(|ring| Bounds::of(ring.iter().map(|p| p.extend(0.0)))).collect();
+    let outline = &all[..rings[0].len()];
+    let sides = BoxTree::new(outline.iter().map(|&edge| bounds_of(edge)));
+    let frames =
+        BoxTree::new(rings.iter().map(|ring| Bounds::of(ring.iter().map(|p| p.extend(0.0)))));
     for hole in 1..rings.len() {
-        let within = |ring: usize| {
-            bounds[ring].meets(bounds[hole]) && contains(&rings[ring..=ring], rings[hole][0])
-        };
-        if !within(0) || (1..rings.len()).any(|other| other != hole && within(other)) {
+        let (point, mut is_inside, mut is_nested) = (rings[hole][0], false, false);
+        sides.visit(bounds_of((point, point.with_x(f64::MAX))), &mut |i| {
+            is_inside ^= passes_right_of(outline[i], point);
+        });
+        frames.visit(bounds_of((point, point)), &mut |other| {
+            is_nested |= other != 0 && other != hole && contains(&rings[other..=other], point);
+        });
+        if !is_inside || is_nested {
             let cause = format!("{} lies outside the outline or inside another hole", name(hole));
             return Err(Error::new(cause, "move it into the solid, or remove it"));
         }

@@ -177,6 +177,7 @@ impl Geometry {
             Self::Polygon { outline, holes } => polygon::validate(outline, holes),
             Self::Mesh { vertices, triangles } => mesh::validate(vertices, triangles),
             Self::Polycube { cells } => {
+                mesh::require_few(cells.len(), "cells")?;
                 let distinct: std::collections::BTreeSet<_> = cells.iter().collect();
                 if cells.is_empty() || distinct.len() < cells.len() {
                     let cause = "the polycube has no cells, or lists a cell twice";

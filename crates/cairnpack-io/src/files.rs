@@ -1,4 +1,4 @@
-//! Reading files, and writing them whole or not at all.
+//! Writing files whole or not at all.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -10,33 +10,6 @@ use tempfile::{NamedTempFile, TempPath};
 /// The extension, in lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn cannot_read(error: std::io::Error) -> Error {
-    Error::new(format!("it can't be read: {error}"), "check the path and the file's permissions")
-}
-
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(cannot_read)
-}
-
-pub fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(cannot_read)
-}
-
-/// Reads a DXF or SVG file, unless it is too large.
-pub fn read_drawing(path: &Path) -> Result<Vec<u8>> {
-    read_limited(path, "save only the outlines of the parts, without images")
-}
-
-/// Reads a file, unless it is too large, for which this is the remedy.
-pub fn read_limited(path: &Path, remedy: &str) -> Result<Vec<u8>> {
-    const MAX_MEGABYTES: u64 = 256;
-    if path.metadata().is_ok_and(|file| file.len() > MAX_MEGABYTES << 20) {
-        let cause = format!("it is larger than {MAX_MEGABYTES} MB");
-        return Err(Error::new(cause, remedy));
-    }
-    read(path)
 }
 
 fn cannot_write(error: impl std::fmt::Display) -> Error {
@@ -60,6 +33,10 @@ fn draft_for(path: &Path) -> Result<NamedTempFile> {
     let existing = path.metadata().ok();
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
         return Err(Error::new("it exists, and is not a plain file", "name a file"));
+    }
+    // Renaming would replace it all the same.
+    if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
+        return Err(Error::new("it exists, and is read-only", "write to another file"));
     }
     let create = |draft: &Path| File::create_new(draft);
     let draft = tempfile::Builder::new().prefix(".cairnpack-").make_in(folder_of(path), create);

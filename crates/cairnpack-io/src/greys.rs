@@ -5,7 +5,7 @@ use std::path::Path;
 
 use cairnpack_core::{Error, Result};
 
-use crate::files;
+use crate::input::{self, SizeLimit};
 
 /// Terrain tools make maps whose side is a power of two, plus one.
 const MAX_SIDE: u64 = 8193;
@@ -56,6 +56,5 @@ fn decode(bytes: &[u8]) -> Result<Greys> {
 /// # Errors
 /// If the file can't be read, is no PNG, or has more pixels than a square of 8,193.
 pub fn read_greys(path: &Path) -> Result<Greys> {
-    let greys = files::read_limited(path, "scale the map down").and_then(|bytes| decode(&bytes));
-    greys.map_err(|error| error.in_file(path.display()))
+    input::guarded(path, || decode(&input::read(path, SizeLimit::MAP)?))
 }

@@ -8,6 +8,7 @@ mod dxf;
 mod export;
 mod files;
 mod greys;
+mod input;
 mod jagua;
 pub mod landscape;
 mod layout_json;
@@ -39,6 +40,7 @@ pub use export::{
     sheet_path_like,
 };
 pub use greys::{Greys, read_greys};
+pub use input::{SizeLimit, hush_reader_panics};
 pub use layout_json::{encode as encode_layout, parse as parse_layout};
 pub use parts::{FilePart, PartsFile, read_parts, read_remnant};
 pub use picture::{Mark, Overlay};
@@ -53,18 +55,19 @@ pub use step::{StepMesher, lend_step_mesher};
 /// If the file can't be read, is no layout, is of a newer version, or is malformed.
 pub fn read_layout(path: impl AsRef<Path>) -> Result<Layout> {
     let path = path.as_ref();
-    let layout = files::read(path).and_then(|bytes| layout_json::parse(&text::decode(&bytes)));
-    layout.map_err(|error| error.in_file(path.display()))
+    input::guarded(path, || input::text(path, SizeLimit::LAYOUT, layout_json::parse))
 }
 
-/// Reads a text file in UTF-8 or Windows-1252, or in UTF-16 with a byte-order mark.
+/// Gives `parse` the text of a file in UTF-8 or Windows-1252, or in UTF-16 with a byte-order mark.
 ///
 /// # Errors
-/// If the file can't be read.
-pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
-    let path = path.as_ref();
-    let text = files::read(path).map(|bytes| text::decode(&bytes).into_owned());
-    text.map_err(|error| error.in_file(path.display()))
+/// If the file can't be read or is too large, or `parse` fails. The error names the file.
+pub fn read_text<T>(
+    path: &Path,
+    limit: SizeLimit,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<T> {
+    input::guarded(path, || input::text(path, limit, parse))
 }
 
 /// Writes a file whole or not at all.

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use cairnpack_core::mesh::{Mesh, area_vector};
+use cairnpack_core::mesh::{Mesh, area_vector, require_few};
 use cairnpack_core::{Error, Result};
 use glam::DVec3;
 
 use crate::text;
+
+/// Dividing a concave face can take the square of its corners in time.
+const MAX_CORNERS: usize = 100_000;
 
 /// Some faces of a file.
 pub struct Object {
@@ -75,7 +78,7 @@ pub fn parse_objects(text: &str) -> Result<Vec<Object>> {
 fn statements(text: &str) -> Result<File> {
     let (mut vertices, mut faces) = (Vec::new(), Vec::new());
     let (mut headings, mut under) = (vec![String::new()], [0; 2]);
-    let mut statement = String::new();
+    let (mut statement, mut triangles) = (String::new(), 0);
     for (number, line) in text::lines(text) {
         let line = line.split('#').next().unwrap_or_default().trim_end();
         statement.push_str(line.trim_end_matches('\\'));
@@ -86,10 +89,19 @@ fn statements(text: &str) -> Result<File> {
         let at_line = |error: Error| error.at(format!("line {number}"));
         let mut words = statement.split_whitespace();
         match words.next() {
-            Some("v") => vertices.push(text::point(&mut words).map_err(at_line)?),
+            Some("v") => {
+                vertices.push(text::point(&mut words).map_err(at_line)?);
+                require_few(vertices.len(), "vertices").map_err(at_line)?;
+            }
             Some("f") => {
-                let corners = words.map(|word| corner(word, vertices.len()));
-                let corners = corners.collect::<Result<_>>().map_err(at_line)?;
+                let corners = words.take(MAX_CORNERS + 1).map(|word| corner(word, vertices.len()));
+                let corners: Vec<u32> = corners.collect::<Result<_>>().map_err(at_line)?;
+                if !(3..=MAX_CORNERS).contains(&corners.len()) {
+                    let cause = format!("a face has under 3 corners, or over {MAX_CORNERS}");
+                    return Err(at_line(Error::new(cause, "export the part as triangles")));
+                }
+                triangles += corners.len() - 2;
+                require_few(triangles, "triangles").map_err(at_line)?;
                 faces.push(Face { line: number, corners, under });
             }
             Some(kind @ ("o" | "g")) => {
@@ -118,11 +130,8 @@ fn corner(word: &str, vertices: usize) -> Result<u32> {
 fn triangulate(face: &[u32], vertices: &[DVec3]) -> Result<Vec<[u32; 3]>> {
     let points: Option<Vec<DVec3>> =
         face.iter().map(|&i| vertices.get(i as usize).copied()).collect();
-    let Some(points) = points.filter(|points| points.len() >= 3) else {
-        let cause = format!(
-            "a face has under three corners, or one beyond the {} vertices",
-            vertices.len()
-        );
+    let Some(points) = points else {
+        let cause = format!("a face has a corner beyond the {} vertices", vertices.len());
         return Err(Error::new(cause, "export the part again"));
     };
     let n = points.len();

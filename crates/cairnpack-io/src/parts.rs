@@ -5,7 +5,8 @@ use std::path::Path;
 use cairnpack_core::mesh::mend;
 use cairnpack_core::{Error, Result, Shape, Unit};
 
-use crate::{Fit, ShapeFile, assemble, dxf, files, jagua, part_json, svg, text};
+use crate::input::{self, SizeLimit};
+use crate::{Fit, ShapeFile, assemble, dxf, files, jagua, part_json, svg};
 
 /// The parts that a file holds.
 #[derive(Clone, Debug)]
@@ -67,22 +68,21 @@ impl PartsFile {
 /// Reads the parts of a drawing or a JSON file, chosen by the extension. The polygon of each
 /// encloses its curves.
 pub fn read_parts(path: &Path) -> Result<PartsFile> {
-    read(path, Fit::Around).map_err(|error| error.in_file(path.display()))
+    input::guarded(path, || read(path, Fit::Around))
 }
 
 /// Reads a piece of stock: exactly one part, whose polygon lies inside its curves.
 pub fn read_remnant(path: &Path) -> Result<PartsFile> {
-    let single = read(path, Fit::Within).and_then(PartsFile::into_single);
-    single.map(PartsFile::from).map_err(|error| error.in_file(path.display()))
+    input::guarded(path, || read(path, Fit::Within)?.into_single().map(PartsFile::from))
 }
 
 pub(crate) fn read(path: &Path, fit: Fit) -> Result<PartsFile> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     match files::extension(path).as_str() {
-        "json" => match &*text::decode(&files::read(path)?) {
+        "json" => input::text(path, SizeLimit::DRAWING, |text| match text {
             text if jagua::is_instance(text) => jagua::parse(text, &name),
             text => Ok(part_json::parse(text, &name, &mend)?.into()),
-        },
+        }),
         "dxf" => assemble(dxf::read(path)?, &name, fit),
         "svg" => assemble(svg::read(path)?, &name, fit),
         _ => Err(Error::new(

@@ -5,7 +5,9 @@ use std::path::Path;
 use cairnpack_core::mesh::{ContainerIs, Mesh, cavity, mend};
 use cairnpack_core::{Error, Result, Shape, Unit};
 
-use crate::{Fit, files, obj, part_json, parts, step, stl, text, three_mf};
+use crate::input::{self, SizeLimit};
+use crate::stl::{self, Stl};
+use crate::{Fit, files, obj, part_json, parts, step, three_mf};
 
 /// A shape as a file gave it.
 #[derive(Clone, Debug)]
@@ -33,13 +35,22 @@ pub fn read_container(path: &Path, is: Option<ContainerIs>) -> Result<ShapeFile>
 
 fn read(path: &Path, solidify: Solidify, fit: Fit) -> Result<ShapeFile> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let solid = |raw: Mesh| {
+    let solid = |raw: Mesh| -> Result<ShapeFile> {
         let (mesh, notes) = solidify(&raw)?;
         Ok(ShapeFile { shape: Shape::new(name.clone(), mesh.into()), unit: None, notes })
     };
-    let read = match files::extension(path).as_str() {
-        "stl" => files::read(path).and_then(|bytes| solid(stl::parse(&bytes)?)),
-        "obj" => files::read(path).and_then(|bytes| solid(obj::parse(&text::decode(&bytes))?)),
+    input::guarded(path, || match files::extension(path).as_str() {
+        "stl" => stl::read(path).and_then(|Stl { mesh, doubt }| match (solid(mesh), doubt) {
+            (Ok(file), doubt) => {
+                Ok(ShapeFile { notes: doubt.into_iter().chain(file.notes).collect(), ..file })
+            }
+            (Err(error), Some(doubt)) => Err(Error::new(
+                format!("{doubt}, and {}", error.cause()),
+                "export or copy the part again",
+            )),
+            (error, None) => error,
+        }),
+        "obj" => input::text(path, SizeLimit::MESH, obj::parse).and_then(solid),
         "3mf" => three_mf::read(path).and_then(|build| {
             let ShapeFile { shape, notes, .. } = solid(build.mesh)?;
             Ok(ShapeFile { shape, unit: Some(build.unit), notes: [build.notes, notes].concat() })
@@ -47,13 +58,13 @@ fn read(path: &Path, solidify: Solidify, fit: Fit) -> Result<ShapeFile> {
         "step" | "stp" => step::read(path)
             .and_then(solid)
             .map(|file| ShapeFile { unit: Some(Unit::Millimetre), ..file }),
-        "json" => files::read(path)
-            .and_then(|bytes| part_json::parse(&text::decode(&bytes), &name, solidify)),
+        "json" => {
+            input::text(path, SizeLimit::MESH, |text| part_json::parse(text, &name, solidify))
+        }
         "dxf" | "svg" => parts::read(path, fit).and_then(parts::PartsFile::into_single),
         _ => Err(Error::new(
             "this is neither a shape word nor a kind of file that holds a part",
             "name an .stl, .obj, .3mf, .svg, .dxf or .json file, or use a word such as cube:16mm",
         )),
-    };
-    read.map_err(|error| error.in_file(path.display()))
+    })
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use cairnpack_core::{Error, Result, Unit};
 
+use crate::SizeLimit;
 use crate::spreadsheet::{self, Row};
-use crate::{files, text};
 
 const FORM: &str = "give a header such as `size_mm,passing` or `size_mm,retained`, and a row for each sieve, with its aperture and not its mesh number";
 const SIZE_WORDS: [&str; 5] = ["size", "aperture", "opening", "diameter", "sieve"];
@@ -101,13 +101,12 @@ impl Columns {
 
 /// Reads a sieve analysis.
 pub fn read_sieve(path: &Path) -> Result<SieveFile> {
-    let read = files::read(path).and_then(|bytes| parse(&text::decode(&bytes)));
-    read.map_err(|error| error.in_file(path.display()))
+    crate::read_text(path, SizeLimit::SIEVE, parse)
 }
 
 fn parse(text: &str) -> Result<SieveFile> {
     let table =
-        spreadsheet::table(text, |row, delimiter| Columns::of(&row.cells, delimiter != b','));
+        spreadsheet::table(text, |row, delimiter| Columns::of(&row.cells, delimiter != b','))?;
     let (columns, rows) = table
         .ok_or_else(|| Error::new("no row names a column of sizes and one of amounts", FORM))?;
     let mut sieves = Vec::new();

@@ -2,6 +2,10 @@
 
 use cairnpack_core::{Error, Result};
 
+/// Above the most rows that a spreadsheet has.
+const MAX_LINES: usize = 2_000_000;
+const MAX_LINE_BYTES: usize = 100_000;
+
 /// A row that isn't empty.
 pub struct Row {
     pub line: usize,
@@ -25,12 +29,25 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
 }
 
 /// What `header` makes of the first row that it accepts, given the separator, and the rows below.
-pub fn table<H>(text: &str, header: impl Fn(&Row, u8) -> Option<H>) -> Option<(H, Vec<Row>)> {
+pub fn table<H>(
+    text: &str,
+    header: impl Fn(&Row, u8) -> Option<H>,
+) -> Result<Option<(H, Vec<Row>)>> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    [b'\t', b';', b','].into_iter().find_map(|delimiter| {
+    let too_many = |what: String| {
+        Err(Error::new(format!("it has more than the limit of {what}"), "remove what isn't needed"))
+    };
+    for (number, line) in (1..).zip(text.lines()) {
+        if line.len() > MAX_LINE_BYTES {
+            return too_many(format!("{MAX_LINE_BYTES} characters in line {number}"));
+        } else if number > MAX_LINES {
+            return too_many(format!("{MAX_LINES} lines"));
+        }
+    }
+    Ok([b'\t', b';', b','].into_iter().find_map(|delimiter| {
         let mut rows = rows(&text, delimiter);
         Some((rows.find_map(|row| header(&row, delimiter))?, rows.collect()))
-    })
+    }))
 }
 
 /// Whether a number could be one with `mark` between its thousands.

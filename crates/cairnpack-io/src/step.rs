@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use cairnpack_core::mesh::Mesh;
 use cairnpack_core::{Error, Result};
 
-use crate::{files, obj};
+use crate::input::{self, SizeLimit};
+use crate::obj;
 
 /// Turns the bytes of a STEP file into the text of an OBJ file in millimetres.
 pub type StepMesher = fn(&[u8]) -> Result<String>;
@@ -20,7 +21,7 @@ pub fn lend_step_mesher(mesher: StepMesher) {
 
 /// All its solids, in millimetres.
 pub fn read(path: &Path) -> Result<Mesh> {
-    let bytes = files::read(path)?;
+    let bytes = input::read(path, SizeLimit::MESH)?;
     let mesher = MESHER.get().ok_or_else(|| {
         Error::new(
             "STEP is read only by cairnpack's Python package and its command",

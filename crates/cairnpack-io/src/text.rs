@@ -7,17 +7,10 @@ use glam::DVec3;
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark. What is neither is taken to be Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes).into(),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes).into(),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => String::from_utf8_lossy(rest),
-        _ => str::from_utf8(bytes).map_or_else(
-            |_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
-            Cow::Borrowed,
-        ),
+    match str::from_utf8(bytes) {
+        Ok(text) => text.strip_prefix('\u{FEFF}').unwrap_or(text).into(),
+        // A byte-order mark overrules the encoding that is named.
+        Err(_) => encoding_rs::WINDOWS_1252.decode(bytes).0,
     }
 }
 
@@ -29,9 +22,14 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// Reads a point from the next three words.
 pub fn point<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<DVec3> {
     let mut coordinate = || {
-        let remedy = "give three finite numbers with decimal points, or export the part again";
+        let remedy = "give three finite numbers, or export the part again";
         let word = words.next().ok_or_else(|| Error::new("a coordinate is missing", remedy))?;
-        let number = word.parse().ok().filter(|x: &f64| x.is_finite());
+        // Some programs write the decimal comma of their user's language.
+        let number = word
+            .parse()
+            .or_else(|_| word.trim_end_matches(',').replace(',', ".").parse())
+            .ok()
+            .filter(|x: &f64| x.is_finite());
         number.ok_or_else(|| Error::new(format!("`{word:.40}` is not a coordinate"), remedy))
     };
     Ok(DVec3::new(coordinate()?, coordinate()?, coordinate()?))

@@ -119,7 +119,7 @@ fn faults_and_excesses_are_refused() {
     let circle = [group(1, &[r#"objectid="2""#]), group(2, &[r#"objectid="1""#])];
     let texts = [
         (model("", &circle, r#"objectid="1""#), "a component of itself"),
-        (chain(40, 10), "come to more than"),
+        (chain(40, 10), "more than"),
         (chain(100, 1), "come to more than"),
         (cube.replace(r#"objectid="1""#, r#"objectid="7""#), "no object 7"),
         (cube.replace("<item ", r#"<item p:path="/../b.model" "#), "no part `../b.model`"),
@@ -136,9 +136,9 @@ fn faults_and_excesses_are_refused() {
     ];
     let mut huge = zipped(&[(ROOT, &cube)]);
     let entry = huge.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
-    huge[entry + 24..entry + 28].copy_from_slice(&(1_u32 << 30).to_le_bytes());
+    huge[entry + 24..entry + 28].copy_from_slice(&(1_u32 << 31).to_le_bytes());
     let others = [
-        (huge, "more than 512 MB"),
+        (huge, "more than 1024 MB"),
         (cube.clone().into_bytes(), "no ZIP archive"),
         (zipped(&[("a.txt", "")]), "no part"),
     ];

@@ -19,6 +19,7 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    cairnpack_io::hush_reader_panics();
     cairnpack_io::lend_step_mesher(step::mesh);
     cairnpack::cli::lend_dask(sweep::connect);
     module.add_class::<call::Reply>()?;

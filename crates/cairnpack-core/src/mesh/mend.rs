@@ -1,17 +1,12 @@
 //! Turns the triangles of a file into a proper solid, where that takes no guess about its form.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use glam::I64Vec3;
-
-use super::{Mesh, doubling, ray_crossing, sides, volume_of};
+use super::{Mesh, cracks, doubling, ray_crossing, sides, volume_of};
 use crate::Result;
+use crate::box_tree::BoxTree;
 use crate::metrics::Bounds;
-use crate::union_find::UnionFind;
 
-/// The widest crack that is closed, as a fraction of the part's length: about the rounding of
-/// coordinates printed with five digits.
-const CRACK: f64 = 1e-4;
 /// Shells that overlap by more than this share of the volume get a note.
 const NOTABLE_EXCESS: f64 = 0.005;
 
@@ -28,18 +23,26 @@ pub(super) fn mend_with(
     raw.require_sound_numbers()?;
     let mut mesh = raw.welded();
     let mut notes = Vec::new();
+    let mut repair = |mesh: &mut Mesh, step: fn(&mut Mesh) -> usize, verb: &str, what: &str| {
+        let count = step(mesh);
+        notes.extend((count > 0).then(|| format!("{verb} {count} {what}")));
+    };
     if !mesh.open_edges().is_empty() {
-        let moved = close_cracks(&mut mesh);
-        if moved > 0 {
-            notes.push(format!("joined {moved} vertices across small cracks"));
-        }
+        repair(&mut mesh, cracks::join_vertices, "joined", "vertices across small cracks");
     }
-    let repeated = drop_repeats(&mut mesh);
-    if repeated > 0 {
-        notes.push(format!("dropped {repeated} repeated triangles"));
+    repair(&mut mesh, drop_repeats, "dropped", "repeated triangles");
+    let is_open = !mesh.open_edges().is_empty();
+    if is_open {
+        repair(&mut mesh, cracks::drop_strays, "dropped", "triangles that are empty or doubled");
+        repair(
+            &mut mesh,
+            cracks::split_at_junctions,
+            "split",
+            "triangles to meet their neighbours",
+        );
     }
     let as_given = mesh.triangles.clone();
-    if !mesh.open_edges().is_empty() {
+    if is_open {
         match_neighbours(&mut mesh);
     }
     let stepped = step(&mut mesh);
@@ -60,38 +63,6 @@ pub(super) fn mend_with(
 100.0 * excess));
     }
     Ok((mesh, notes))
-}
-
-/// Merges nearby vertices on the rims of openings, and returns how many moved.
-fn close_cracks(mesh: &mut Mesh) -> usize {
-    let bounds = mesh.bounds();
-    let reach = CRACK * bounds.size().max_element();
-    let mut rim: Vec<usize> = users_of_edges(mesh)
-        .iter()
-        .filter(|(_, users)| users.len() % 2 == 1)
-        .flat_map(|(&(a, b), _)| [a as usize, b as usize])
-        .collect();
-    rim.sort_unstable();
-    rim.dedup();
-
-    let mut cells: HashMap<I64Vec3, Vec<usize>> = HashMap::new();
-    let mut linked = UnionFind::new(mesh.vertices.len());
-    for &vertex in &rim {
-        let point = mesh.vertices[vertex];
-        let cell = ((point - bounds.low) / reach).as_i64vec3();
-        let around = (0..27).map(|i| cell + I64Vec3::new(i % 3, i / 3 % 3, i / 9) - 1);
-        for &other in around.filter_map(|cell| cells.get(&cell)).flatten() {
-            if point.distance(mesh.vertices[other]) <= reach {
-                linked.link(vertex, other);
-            }
-        }
-        cells.entry(cell).or_default().push(vertex);
-    }
-    for &vertex in &rim {
-        mesh.vertices[vertex] = mesh.vertices[linked.find(vertex)];
-    }
-    *mesh = mesh.welded();
-    rim.into_iter().filter(|&vertex| linked.find(vertex) != vertex).count()
 }
 
 /// Drops triangles that repeat an earlier one the same way round, and returns how many.
@@ -158,14 +129,20 @@ fn turn_outwards(mesh: &mut Mesh) {
         return;
     }
     shells.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    let members: Vec<(usize, usize)> =
+        (0..shells.len()).flat_map(|k| shells[k].0.iter().map(move |&i| (k, i))).collect();
+    let tree = BoxTree::new(members.iter().map(|&(_, i)| Bounds::of(mesh.face(i))));
     let mut inverted: Vec<usize> = Vec::new();
     for (k, (shell, volume, bounds)) in shells.iter().enumerate() {
-        let point = mesh.face(shell[0])[0];
-        let outermost = shells[..k].iter().find(|(outer, _, around)| {
-            around.union(*bounds) == *around
-                && outer.iter().map(|&i| ray_crossing(mesh.face(i), point)).sum::<i32>() != 0
+        let (point, mut windings) = (mesh.face(shell[0])[0], BTreeMap::<usize, i32>::new());
+        tree.visit(Bounds { low: point, high: point.with_z(f64::MAX) }, &mut |member| {
+            let (outer, face) = members[member];
+            if outer < k && shells[outer].2.union(*bounds) == shells[outer].2 {
+                *windings.entry(outer).or_default() += ray_crossing(mesh.face(face), point);
+            }
         });
-        if outermost.map_or(*volume, |outer| outer.1) < 0.0 {
+        let outermost = windings.into_iter().find(|&(_, winding)| winding != 0);
+        if outermost.map_or(*volume, |(outer, _)| shells[outer].1) < 0.0 {
             inverted.extend(shell);
         }
     }

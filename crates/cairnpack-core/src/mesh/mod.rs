@@ -2,6 +2,7 @@
 
 mod caps;
 mod cavity;
+mod cracks;
 mod doubling;
 mod lining;
 mod mend;
@@ -17,6 +18,18 @@ use crate::{Error, Geometry, Result};
 
 pub use cavity::{ContainerIs, cavity};
 pub use mend::mend;
+
+/// The most triangles, or vertices, that a file's mesh may have.
+const MAX_ELEMENTS: usize = 10_000_000;
+
+/// Refuses too many triangles or vertices.
+pub fn require_few(count: usize, what: &str) -> Result<()> {
+    if count <= MAX_ELEMENTS {
+        return Ok(());
+    }
+    let cause = format!("it has more than the limit of {MAX_ELEMENTS} {what}");
+    Err(Error::new(cause, "export the part with a coarser mesh"))
+}
 
 /// Triangles over shared vertices.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -156,6 +169,7 @@ impl Mesh {
         if self.triangles.is_empty() {
             return Err(Error::new("the mesh has no triangles, so it has no volume", remedy));
         }
+        require_few(self.triangles.len(), "triangles")?;
         let count = self.vertices.len();
         if let Some(i) = self.triangles.iter().position(|t| t.iter().any(|&v| v as usize >= count))
         {

@@ -14,11 +14,12 @@ use std::path::Path;
 use cairnpack_core::Result;
 pub use write::{encode, require_flat};
 
-use crate::{Sketch, files};
+use crate::Sketch;
+use crate::input::{self, SizeLimit};
 
 /// The visible curves of a file's model space.
 pub fn read(path: &Path) -> Result<Sketch> {
-    let mut bytes = files::read_drawing(path)?;
+    let mut bytes = input::read(path, SizeLimit::DRAWING)?;
     if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
         bytes = crate::text::decode(&bytes).into_owned().into_bytes();
     }

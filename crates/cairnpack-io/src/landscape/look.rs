@@ -85,7 +85,7 @@ impl Look {
     /// If its `mesh` names neither a stand-in nor an STL or OBJ file that can be read.
     pub fn load(&mut self, folder: &Path) -> Result<()> {
         if let Some(path) = self.file().map(|file| folder.join(file)) {
-            self.model = Model::read(&path).map_err(|error| error.in_file(path.display()))?;
+            self.model = crate::input::guarded(&path, || Model::read(&path))?;
         }
         self.check()
     }

@@ -6,7 +6,8 @@ use cairnpack_core::mesh::area_vector;
 use cairnpack_core::{Error, Result};
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::{files, obj, stl, text};
+use crate::input::{self, SizeLimit};
+use crate::{files, obj, stl};
 
 /// The most that a mesh may be higher than wide.
 const MAX_SLENDERNESS: f64 = 1e6;
@@ -33,11 +34,10 @@ impl Model {
 
     /// From an STL file with z up or an OBJ file with y up, as modelling programs write them.
     pub fn read(path: &Path) -> Result<Self> {
-        let read = || files::read_limited(path, "simplify the mesh");
         let mut faces: Vec<[DVec3; 3]> = match files::extension(path).as_str() {
-            "stl" => stl::parse(&read()?)?.faces().collect(),
+            "stl" => stl::read(path)?.mesh.faces().collect(),
             "obj" => {
-                let mesh = obj::parse(&text::decode(&read()?))?;
+                let mesh = input::text(path, SizeLimit::MESH, obj::parse)?;
                 mesh.faces().map(|face| face.map(|p| DVec3::new(p.x, -p.z, p.y))).collect()
             }
             _ => {

@@ -8,7 +8,7 @@ use super::{StackFile, named};
 use crate::spreadsheet::{self, Row, may_be_thousands};
 
 pub fn parse(text: &str) -> Result<StackFile> {
-    let table = spreadsheet::table(text, |row, delimiter| Some((Columns::of(row)?, delimiter)));
+    let table = spreadsheet::table(text, |row, delimiter| Some((Columns::of(row)?, delimiter)))?;
     let ((columns, delimiter), mut rows) =
         table.ok_or_else(|| Error::new("no row names the columns of a list of boxes", FORM))?;
     let columns = columns?;

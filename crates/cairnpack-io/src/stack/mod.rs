@@ -12,7 +12,7 @@ use cairnpack_core::{Error, Layout, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::{files, layout_json, text};
+use crate::{SizeLimit, files, layout_json, read_text, text};
 
 const KINDS: &str = "give a tower (.json), a list of boxes (.csv), an assembly (.obj) or a layout";
 
@@ -34,16 +34,11 @@ pub struct StackFile {
 /// blocks overlap is not looked at.
 pub fn read_stack(path: impl AsRef<Path>) -> Result<StackFile> {
     let path = path.as_ref();
-    let stack = match files::extension(path).as_str() {
-        "csv" | "tsv" | "txt" => read(path, boxes::parse),
-        "obj" => read(path, assembly::parse),
-        _ => files::read(path).and_then(|bytes| parse_json(&text::decode(&bytes))),
-    };
-    stack.map_err(|error| error.in_file(path.display()))
-}
-
-fn read(path: &Path, parse: fn(&str) -> Result<StackFile>) -> Result<StackFile> {
-    parse(&text::decode(&files::read_limited(path, "split the stack, or simplify its blocks")?))
+    match files::extension(path).as_str() {
+        "csv" | "tsv" | "txt" => read_text(path, SizeLimit::STACK, boxes::parse),
+        "obj" => read_text(path, SizeLimit::STACK, assembly::parse),
+        _ => read_text(path, SizeLimit::LAYOUT, parse_json),
+    }
 }
 
 fn parse_json(text: &str) -> Result<StackFile> {
@@ -54,7 +49,10 @@ fn parse_json(text: &str) -> Result<StackFile> {
         format: Option<IgnoredAny>,
     }
     match serde_json::from_str(text).map_err(|error| text::json_error(&error, KINDS))? {
-        Keys { blocks: Some(_), placements: None, .. } => tower::parse(text),
+        Keys { blocks: Some(_), placements: None, .. } => {
+            SizeLimit::STACK.admit(text.len() as u64)?;
+            tower::parse(text)
+        }
         Keys { placements: None, format: None, .. } => {
             Err(Error::new("it has neither a tower's `blocks` nor a layout's `format`", KINDS))
         }

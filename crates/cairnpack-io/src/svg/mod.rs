@@ -18,7 +18,8 @@ use std::path::Path;
 use cairnpack_core::Result;
 pub use write::encode;
 
-use crate::{Sketch, files, text};
+use crate::Sketch;
+use crate::input::{self, SizeLimit};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
@@ -26,5 +27,5 @@ const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
 
 /// The curves that show in a file.
 pub fn read(path: &Path) -> Result<Sketch> {
-    read::parse(&text::decode(&files::read_drawing(path)?))
+    input::text(path, SizeLimit::DRAWING, read::parse)
 }

@@ -6,14 +6,12 @@ mod package;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use cairnpack_core::mesh::Mesh;
+use cairnpack_core::mesh::{Mesh, require_few};
 use cairnpack_core::{Error, Result, Unit};
 use glam::{DAffine3, DVec3};
 use model::{Model, Object, Tally, Use};
 use package::Package;
 
-/// Both as stored and once every component is in its place; the same holds for vertices.
-const MAX_TRIANGLES: usize = 5_000_000;
 const MAX_USES: usize = 100_000;
 const MAX_DEPTH: usize = 64;
 const SIMPLIFY: &str = "save the one part alone, with fewer triangles";
@@ -80,11 +78,10 @@ impl Walk {
             (mesh.triangles.len().max(mesh.vertices.len()), components.clone());
         self.size += size;
         self.uses += components.len();
-        if self.size > MAX_TRIANGLES || self.uses > MAX_USES || self.within.len() == MAX_DEPTH {
-            let cause = format!(
-                "its components come to more than {MAX_TRIANGLES} triangles, {MAX_USES} copies or \
-                 {MAX_DEPTH} levels"
-            );
+        require_few(self.size, "triangles, with its components in their places")?;
+        if self.uses > MAX_USES || self.within.len() == MAX_DEPTH {
+            let cause =
+                format!("its components come to more than {MAX_USES} copies or {MAX_DEPTH} levels");
             return Err(Error::new(cause, SIMPLIFY));
         }
         let factor = self.unit_of(part).in_units_of(self.unit_of(from));

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use cairnpack_core::mesh::Mesh;
+use cairnpack_core::mesh::{Mesh, require_few};
 use cairnpack_core::{Error, Result, Unit};
 use glam::{DAffine3, DVec3};
 
 use super::package::{Package, Tag, part_name};
-use super::{MAX_TRIANGLES, MAX_USES, SIMPLIFY, malformed};
+use super::{MAX_USES, SIMPLIFY, malformed};
 
 /// A build item or a component.
 #[derive(Clone)]
@@ -71,16 +71,16 @@ pub struct Tally([usize; 3]);
 
 impl Tally {
     fn count(&mut self, element: &str) -> Result<()> {
-        let (slot, most, what) = match element {
-            "triangle" => (0, MAX_TRIANGLES, "triangles"),
-            "vertex" => (1, MAX_TRIANGLES, "vertices"),
-            "object" | "component" | "item" => (2, MAX_USES, "objects and components"),
+        let (slot, what) = match element {
+            "triangle" => (0, "triangles"),
+            "vertex" => (1, "vertices"),
+            "object" | "component" | "item" => (2, "objects and components"),
             _ => return Ok(()),
         };
         self.0[slot] += 1;
-        match self.0[slot] > most {
-            true => Err(Error::new(format!("it has more than {most} {what}"), SIMPLIFY)),
-            false => Ok(()),
+        match self.0[2] > MAX_USES {
+            true => Err(Error::new(format!("it has more than {MAX_USES} {what}"), SIMPLIFY)),
+            false => require_few(self.0[slot], what),
         }
     }
 }

@@ -11,10 +11,10 @@ use quick_xml::{Reader, XmlVersion};
 use zip::ZipArchive;
 
 use super::{SIMPLIFY, malformed};
-use crate::files;
+use crate::input::{self, SizeLimit};
 
 /// Of all the parts that are read.
-const MAX_UNZIPPED_MEGABYTES: u64 = 512;
+const MAX_UNZIPPED_MEGABYTES: u64 = 1024;
 /// Of one tag or text, which is held in memory. A slicer may keep a thumbnail in one.
 const MAX_EVENT_BYTES: u64 = 16 << 20;
 const MAX_NESTING: usize = 64;
@@ -60,7 +60,7 @@ pub struct Package {
 
 impl Package {
     pub fn open(path: &Path) -> Result<Self> {
-        let archive = ZipArchive::new(BufReader::new(files::open(path)?));
+        let archive = ZipArchive::new(BufReader::new(input::open(path, SizeLimit::MESH)?.0));
         let archive =
             archive.map_err(|error| malformed(format!("it is no ZIP archive: {error}")))?;
         let named = |index| Some((part_name(&archive.name_for_index(index)?.ok()?), index));

@@ -1,5 +1,8 @@
 //! Eight contacts that share no moving body, and so can be solved at once.
 
+// Loops over a constant range are unrolled, which the speed depends on.
+#![expect(clippy::needless_range_loop)]
+
 use super::lanes::{Eight, LANES, Lanes};
 use super::{Contact, Pace};
 

@@ -101,6 +101,7 @@ impl Command {
 
 /// Runs the command whose name and arguments these are, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    cairnpack_io::hush_reader_panics();
     Cli::parse_from(arguments).command.run(&terminal::Terminal).map_or_else(
         |error| {
             output::tell(&format!("error: {error}"));

@@ -47,10 +47,8 @@ impl GlbFlags {
         if let Some(flag) = self.given().filter(|_| !writes_glb(output)) {
             return Err(Error::new("it applies only to a GLB", "add -o FILE.glb").at(flag));
         }
-        let mut options = ExportOptions::default();
-        options.folder = input.and_then(Path::parent).map(Into::into).unwrap_or_default();
-        (options.instanced, options.ground) = (self.instanced, self.ground);
-        Ok(options)
+        let folder = input.and_then(Path::parent).map(Into::into).unwrap_or_default();
+        Ok(ExportOptions { folder, instanced: self.instanced, ground: self.ground })
     }
 }
 

@@ -2,8 +2,12 @@
 
 use std::path::Path;
 
+use cairnpack_io::SizeLimit;
+
 use super::{Map, Raster, Scene};
 use crate::Result;
+
+const SIZE_LIMIT: SizeLimit = SizeLimit::new(8, "name a TOML file of settings");
 
 pub fn load_map(map: &mut Map, folder: &Path) -> Result<()> {
     let path = folder.join(&map.file);
@@ -33,7 +37,7 @@ pub fn load_map(map: &mut Map, folder: &Path) -> Result<()> {
 /// If a file can't be read, the scene makes no sense, or a map is no PNG or is too large.
 pub fn read_scene(path: impl AsRef<Path>) -> Result<Scene> {
     let path = path.as_ref();
-    parse_scene(&cairnpack_io::read_text(path)?, path)
+    cairnpack_io::read_text(path, SIZE_LIMIT, |text| parse_scene(text, path))
 }
 
 /// The same from the text of the file.

@@ -1,13 +1,17 @@
 //! The sweep's folder. Nothing in it is ever deleted.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use cairnpack_io::SizeLimit;
 use serde_json::{Value, json};
 
 use crate::marker::SWEEP_MARKER;
 use crate::{Error, Result};
 
 const VERSION: u64 = 1;
+const PROGRAM: &str = env!("CARGO_PKG_VERSION");
+const MARKER_LIMIT: SizeLimit = SizeLimit::new(1, "move it away, or choose another folder");
 
 pub struct Folder(PathBuf);
 
@@ -19,8 +23,12 @@ impl Folder {
         // Looked for before the marker, which a sweep that starts alongside writes first.
         let present = outputs.iter().find(|path| path.symlink_metadata().is_ok());
         let marker = folder.join(SWEEP_MARKER);
+        let _turn = folder.take_turn();
         if marker.exists() {
-            check_version(&marker)?;
+            let writer = cairnpack_io::read_text(&marker, MARKER_LIMIT, writer)?;
+            if let Some(other) = writer.filter(|writer| writer != PROGRAM) {
+                folder.keep_tables(&other)?;
+            }
         } else if let Some(foreign) = present {
             let cause = "it would be overwritten, and no sweep wrote it";
             let error = Error::new(cause, "move it away, or choose another folder");
@@ -32,9 +40,30 @@ impl Folder {
         }
         make(path)?;
         // Written every time, which shows before the long work that the folder can be written to.
-        let contents = json!({ "format": "cairnpack-sweep", "version": VERSION });
+        let contents =
+            json!({ "format": "cairnpack-sweep", "version": VERSION, "program": PROGRAM });
         cairnpack_io::write_file(marker, format!("{contents}\n").as_bytes())?;
         Ok(folder)
+    }
+
+    /// Makes other sweeps wait until it is dropped, where the file system has locks.
+    pub fn take_turn(&self) -> Option<File> {
+        File::open(&self.0).ok().filter(|folder| folder.lock().is_ok())
+    }
+
+    /// Another version's runs are made again and may differ, but its figures may be in print.
+    fn keep_tables(&self, version: &str) -> Result<()> {
+        let plain = version.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "-");
+        let kept = self.join(format!("version-{plain:.40}"));
+        make(&kept)?;
+        for name in super::tables::FILES.into_iter().filter(|name| self.join(name).is_file()) {
+            let table = std::fs::read(self.join(name)).map_err(|error| {
+                let error = Error::new(format!("it can't be read: {error}"), "move it away");
+                error.in_file(self.join(name).display())
+            })?;
+            cairnpack_io::write_file(kept.join(name), &table)?;
+        }
+        Ok(())
     }
 
     pub fn join(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -42,17 +71,16 @@ impl Folder {
     }
 }
 
-/// A damaged marker passes: each record is verified on its own.
-fn check_version(marker: &Path) -> Result<()> {
-    let contents: Value =
-        serde_json::from_str(&cairnpack_io::read_text(marker)?).unwrap_or_default();
+/// The version of the program that wrote a marker. A damaged one passes: each record is verified
+/// on its own.
+fn writer(marker: &str) -> Result<Option<String>> {
+    let contents: Value = serde_json::from_str(marker).unwrap_or_default();
     match contents["version"].as_u64() {
         Some(newer) if newer > VERSION => Err(Error::new(
             format!("the folder is of version {newer}, and this program reads version {VERSION}"),
             "use a newer cairnpack, or another folder",
-        )
-        .in_file(marker.display())),
-        _ => Ok(()),
+        )),
+        _ => Ok(contents["program"].as_str().map(Into::into)),
     }
 }
 

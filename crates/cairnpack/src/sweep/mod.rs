@@ -102,6 +102,8 @@ pub(crate) fn sweep_on(
         runner.delegate(executor, &folder, options.layouts);
     }
     let (outcomes, saved) = runner.run(&folder, options.layouts);
+    // So that the tables and plots are all of one sweep.
+    let _turn = folder.take_turn();
     let tabled = tables::write(study, &outcomes, &folder);
     let plotted = plots::write(study, &outcomes, &folder, options.picture.as_deref());
     saved.and(tabled).and(plotted)?;

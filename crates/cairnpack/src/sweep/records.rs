@@ -1,15 +1,16 @@
 //! The saved runs of one combination: a file each, so that sweeps can share a folder and a killed
 //! one loses only the runs under way.
 
-use std::fmt::Debug;
-use std::io::{BufWriter, Write};
+use std::collections::BTreeMap;
+use std::io::BufWriter;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::folder::{self, Folder};
-use crate::{Error, Layout, PourOptions, Result, Run};
+use crate::{Error, Geometry, Layout, PourOptions, Result, Run, Shape};
 
 const KEY_DIGITS: usize = 32;
 /// The lengths of the key and of the values in the name of a folder of layouts.
@@ -18,7 +19,8 @@ const NAME_CHARACTERS: usize = 80;
 
 #[derive(Serialize, Deserialize)]
 struct Record {
-    run: Run,
+    /// As it was written, so that its checksum holds when a [`Run`] gains a field.
+    run: Value,
     checksum: String,
 }
 
@@ -30,17 +32,24 @@ pub struct Records {
     pub layouts_name: Option<String>,
 }
 
-/// Hashes the `Debug` form, which unlike the JSON leaves out no field, now or when one is added.
-fn digest(value: impl Debug) -> String {
+fn digest(value: &impl Serialize) -> String {
     let mut hasher = Sha256::new();
     // A hasher takes whatever it is given.
-    let _ = write!(BufWriter::new(&mut hasher), "{value:?}");
+    let _ = serde_json::to_writer(BufWriter::new(&mut hasher), value);
     format!("{:.KEY_DIGITS$x}", hasher.finalize())
 }
 
-/// What tells the runs of one pour from those of any other.
+/// What tells the runs of one pour from those of any other. Settings at their defaults are left
+/// out, so that a new one leaves the keys of stored runs as they are.
 pub fn key(options: &PourOptions) -> String {
-    digest((env!("CARGO_PKG_VERSION"), options))
+    let ball = Geometry::Ball { radius: 1.0 };
+    let defaults = json!(PourOptions::new(Shape::new("", ball.clone()), ball));
+    let all = json!(options);
+    let settings = all.as_object().into_iter().flatten();
+    let settings: BTreeMap<_, _> =
+        settings.filter(|&(name, value)| name != "container" && *value != defaults[name]).collect();
+    let PourOptions { shapes, container, dimension, units, .. } = options;
+    digest(&(env!("CARGO_PKG_VERSION"), shapes, container, dimension, units, settings))
 }
 
 impl Records {
@@ -65,13 +74,15 @@ impl Records {
         let bytes = std::fs::read(self.runs.join(&name)).ok()?;
         let Record { run, checksum } = serde_json::from_slice(&bytes).ok()?;
         let has_layout = |layouts: &PathBuf| crate::read_layout(layouts.join(&name)).is_ok();
-        let is_sound = run.seed == seed && checksum == digest((&self.key, &run));
+        let is_whole = checksum == digest(&(&self.key, &run));
+        let run: Run = serde_json::from_value(run).ok()?;
+        let is_sound = is_whole && run.seed == seed;
         (is_sound && self.layouts.as_ref().is_none_or(has_layout)).then_some(run)
     }
 
     pub fn save(&self, run: &Run, layout: Option<&Layout>) -> Result<()> {
         let name = format!("{}.json", run.seed);
-        let record = Record { run: run.clone(), checksum: digest((&self.key, run)) };
+        let record = Record { run: json!(run), checksum: digest(&(&self.key, run)) };
         let text = serde_json::to_string(&record).map_err(|error| {
             Error::new(format!("a run can't be saved: {error}"), "report this as a bug")
         })?;

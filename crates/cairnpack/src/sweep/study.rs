@@ -47,7 +47,7 @@ impl Study {
     /// If the file can't be read, is of a newer version, or has an unknown or misplaced key.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let settings = study_file::read(path).map_err(|error| error.in_file(path.display()))?;
+        let settings = study_file::read(path)?;
         Ok(Self { path: Some(path.into()), settings })
     }
 

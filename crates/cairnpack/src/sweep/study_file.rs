@@ -3,22 +3,21 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use cairnpack_io::SizeLimit;
 use toml::de::{DeTable, DeValue};
 
 use super::study::{Setting, flag_named};
 use crate::{Error, Result};
 
 const VERSION: u64 = 1;
-const MAX_BYTES: u64 = 1_000_000;
+const SIZE_LIMIT: SizeLimit = SizeLimit::new(1, "name a TOML file of settings");
+/// Every combination holds a copy of each of its values.
+const MAX_VALUE_BYTES: usize = 4096;
 /// The settings whose one value can be a list.
 const LISTS: [&str; 3] = ["shape", "mix", "part-mass"];
 
 pub fn read(path: &Path) -> Result<Vec<Setting>> {
-    if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
-        let cause = "it is larger than the limit of 1 MB for a study";
-        return Err(Error::new(cause, "name a TOML file of settings"));
-    }
-    parse(&cairnpack_io::read_text(path)?, true)
+    cairnpack_io::read_text(path, SIZE_LIMIT, |text| parse(text, true))
 }
 
 pub fn parse(text: &str, names_lines: bool) -> Result<Vec<Setting>> {
@@ -96,7 +95,7 @@ fn setting(name: &str, value: &DeValue, is_varied: bool, earlier: &[Setting]) ->
 
 /// One value of a setting.
 fn words(name: &str, flag: &str, value: &DeValue) -> Result<Vec<String>> {
-    match value.as_array() {
+    let words: Vec<String> = match value.as_array() {
         None => Ok(vec![word(value)?]),
         Some(list) if list.is_empty() => {
             Err(Error::new(format!("`{name}` has an empty list"), "give it a value"))
@@ -106,7 +105,13 @@ fn words(name: &str, flag: &str, value: &DeValue) -> Result<Vec<String>> {
             format!("a value of `{name}` can't be a list"),
             "to try several values, put one plain list of them below a line [vary]",
         )),
+    }?;
+    if words.iter().map(|word| word.len() + 1).sum::<usize>() > MAX_VALUE_BYTES {
+        let cause =
+            format!("a value of `{name}` is over the limit of {MAX_VALUE_BYTES} characters");
+        return Err(Error::new(cause, "shorten it"));
     }
+    Ok(words)
 }
 
 /// A plain value, as it would be typed after a flag.

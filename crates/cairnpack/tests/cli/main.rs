@@ -2,20 +2,28 @@
 
 mod bad_input;
 mod export;
+mod fuzzed;
 mod measure;
 mod meshes;
 mod nest;
+mod nothing_lost;
 mod results;
+mod saved_otherwise;
 mod scatter;
 mod stand;
+mod stored;
 mod sweep;
 #[cfg(unix)]
 mod tutorials;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::Value;
+
+fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
 
 struct Folder(tempfile::TempDir);
 
@@ -27,7 +35,7 @@ impl Folder {
     /// A folder that holds the example bracket, which is in millimetres.
     fn with_bracket() -> Self {
         let folder = Self::new();
-        let bracket = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/bracket.stl");
+        let bracket = checkout().join("examples/bracket.stl");
         folder.write("bracket.stl", std::fs::read(bracket).unwrap());
         folder
     }
@@ -36,6 +44,15 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cairnpack"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command
+    }
+
+    /// A line for `sh`, which finds the program by its name.
+    #[cfg(unix)]
+    fn shell(&self, line: &str) -> Output {
+        let programs = Path::new(env!("CARGO_BIN_EXE_cairnpack")).parent().unwrap();
+        let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).env("PATH", path).current_dir(self.0.path()).output().unwrap()
     }
 
     /// Runs a command that must end with `status`, and gives its standard output and error.

@@ -16,7 +16,7 @@ wall_friction = [0.2, 0.6]
 "#;
 
 /// Long enough to be caught under way.
-const LONGER: &str = r#"container = "box:8x8"
+const LONGER: &str = r#"container = "box:30x30"
 runs = 12
 [vary]
 shape = ["square:2", "square:3"]
@@ -200,6 +200,8 @@ fn a_wrong_study_is_refused_before_any_work() {
         ("[vary]\nruns = 3".into(), "line 4: `runs` has no list"),
         ("[vary]\nfriction = [1, 1]".into(), "the value 1 twice"),
         ("mix-by = 'mass'\nmix_by = 'mass'".into(), "line 4: `mix_by` is set twice"),
+        (format!("scale = '{}'", "9".repeat(5000)), "limit of 4096 characters"),
+        ("#".repeat(2 << 20), "limit of 1 MB"),
         ("runs = 0".into(), "runs can't be 0"),
         ("friction = -1\n[vary]\nseed = [1, 2]".into(), "friction can't be -1"),
         ("runs = 1000000\n[vary]\nseed = [1, 2]".into(), "limit of 1000000 runs"),

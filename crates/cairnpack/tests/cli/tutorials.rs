@@ -5,22 +5,13 @@
 //! succeed, unless `echo $?` follows it. A block with `title="NAME"` is saved as that file. After
 //! `<!-- figures within 10% -->`, numbers may be off by so much.
 
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::Folder;
-
-fn checkout() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
+use crate::{Folder, checkout};
 
 /// The status, and both streams in the order of a terminal.
 fn shell(folder: &Folder, command: &str) -> (i32, String) {
-    let programs = Path::new(env!("CARGO_BIN_EXE_cairnpack")).parent().unwrap();
-    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
-    let mut shell = Command::new("sh");
-    shell.arg("-c").arg(format!("exec 2>&1\n{command}"));
-    let output = shell.env("PATH", path).current_dir(folder.0.path()).output().unwrap();
+    let output = folder.shell(&format!("exec 2>&1\n{command}"));
     (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
 }
 

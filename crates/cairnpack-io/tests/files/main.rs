@@ -1,5 +1,9 @@
 //! Reading parts and layouts as people save them, and writing them back.
 
+mod limits;
+mod round_trips;
+mod stl;
+
 use std::path::Path;
 
 use cairnpack_core::mesh::Mesh;
@@ -7,6 +11,7 @@ use cairnpack_core::metrics::Metrics;
 use cairnpack_core::random::Random;
 use cairnpack_core::{Geometry, Layout, Result, solids};
 use cairnpack_io::{export, export_picture, read_layout, read_shape};
+use stl::{binary_stl, text_stl};
 
 fn with_file<T>(name: &str, bytes: &[u8], read: impl Fn(&Path) -> T) -> T {
     let folder = tempfile::tempdir().unwrap();
@@ -22,28 +27,6 @@ fn volume(name: &str, bytes: impl AsRef<[u8]>) -> Result<f64> {
 
 fn brick() -> Mesh {
     solids::surface(&Geometry::Box { size: vec![1.0, 2.0, 3.0] }, 0)
-}
-
-fn binary_stl(header: &str, count: u32) -> Vec<u8> {
-    let mut bytes = [format!("{header:80}").as_bytes(), &count.to_le_bytes()].concat();
-    for face in brick().faces() {
-        let corners = face.iter().flat_map(|p| p.as_vec3().to_array());
-        bytes.extend(
-            [f32::NAN; 3].into_iter().chain(corners).flat_map(f32::to_le_bytes).chain([0, 0]),
-        );
-    }
-    bytes
-}
-
-fn text_stl() -> String {
-    let facet = |face: [glam::DVec3; 3]| {
-        let corners = face.map(|p| format!("  vertex {:e} {} {}\n", p.x, p.y, p.z)).concat();
-        format!("facet normal 0 0 0\n outer loop\n{corners} endloop\nendfacet\n")
-    };
-    format!(
-        "solid my vertex part\n{}endsolid my vertex part\n",
-        brick().faces().map(facet).collect::<String>()
-    )
 }
 
 /// An L of area 3 and height 1, with concave end faces that have a corner in line.
@@ -73,29 +56,10 @@ fn exported(layout: &Layout, name: &str) -> Vec<u8> {
 }
 
 #[test]
-fn every_way_of_saving_an_stl_gives_the_same_solid() {
-    let text = text_stl();
-    let utf16: Vec<u8> =
-        format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let forms = [
-        binary_stl("a part", 12),
-        binary_stl("solid, though binary", 12),
-        binary_stl("no count", 0),
-        [binary_stl("solid with a tail", 12), vec![7; 33]].concat(),
-        format!("\u{FEFF}{}", text.to_uppercase().replace('\n', "\r\n")).into(),
-        text.replace("endsolid", "end solid").replace("my vertex ", "").into(),
-        text.replace('\n', "\r").into(),
-        text.into(),
-        utf16,
-    ];
-    for (i, bytes) in forms.iter().enumerate() {
-        assert_eq!(volume("Brick.STL", bytes), Ok(6.0), "form {i}");
-    }
-}
-
-#[test]
 fn an_obj_may_have_concave_faces_and_any_kind_of_index() {
-    assert!((volume("l.obj", L_PRISM).unwrap() - 3.0).abs() < 1e-12);
+    for text in [L_PRISM.into(), L_PRISM.replace("v 2 ", "v 2,0 "), L_PRISM.replace(' ', "\t")] {
+        assert!((volume("l.obj", text).unwrap() - 3.0).abs() < 1e-12);
+    }
 }
 
 #[test]
@@ -109,10 +73,10 @@ fn a_json_part_is_a_polygon_or_a_layout_shape() {
 
 #[test]
 fn broken_parts_are_named_with_file_place_and_cause() {
-    let text = text_stl();
+    let text = text_stl(&brick());
     let cases: [(&str, Vec<u8>, &str); 7] = [
-        ("a.stl", binary_stl("", 12)[..300].into(), "a.stl: it is cut off"),
-        ("a.stl", binary_stl("", u32::MAX), "declares 4294967295 triangles"),
+        ("a.stl", binary_stl(&brick(), "", 12)[..300].into(), "a.stl: it is cut off"),
+        ("a.stl", binary_stl(&brick(), "", u32::MAX), "declares 4294967295 triangles"),
         ("a.stl", Vec::new(), "too short"),
         ("a.stl", text.replacen("-5e-1", "oops", 1).into(), "`oops` is not a coordinate"),
         ("a.obj", "v 0 0 0\nf 1 2 3".into(), "a.obj: line 2: a face"),
@@ -127,8 +91,11 @@ fn broken_parts_are_named_with_file_place_and_cause() {
 
 #[test]
 fn damaged_files_give_a_result_or_an_error_but_no_panic() {
-    let samples =
-        [("a.stl", binary_stl("", 12)), ("a.stl", text_stl().into()), ("a.obj", L_PRISM.into())];
+    let samples = [
+        ("a.stl", binary_stl(&brick(), "", 12)),
+        ("a.stl", text_stl(&brick()).into()),
+        ("a.obj", L_PRISM.into()),
+    ];
     let mut random = Random::new(1);
     let mut damaged = |bytes: &[u8]| {
         let mut bytes = bytes.to_vec();

@@ -1,0 +1,117 @@
+//! The two promises: programs and files of release 0.1 still work.
+
+#[rustfmt::skip]
+#[path = "../../../../compatibility/0.1/program.rs"]
+mod program;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use crate::{Folder, checkout};
+
+fn stored() -> PathBuf {
+    checkout().join("compatibility/0.1")
+}
+
+/// Each file's name and contents, which must be those that were released.
+fn files() -> Vec<(String, Vec<u8>)> {
+    let sums = std::fs::read_to_string(stored().join("SHA256SUMS")).unwrap();
+    let file = |line: &str| {
+        let (sum, name) = line.split_once("  ").unwrap();
+        let bytes = std::fs::read(stored().join(name)).unwrap();
+        assert_eq!(format!("{:x}", Sha256::digest(&bytes)), sum, "{name} was changed");
+        (name.to_owned(), bytes)
+    };
+    sums.lines().map(file).collect()
+}
+
+fn copy() -> Folder {
+    let folder = Folder::new();
+    for (name, bytes) in files() {
+        std::fs::create_dir_all(folder.0.path().join(Path::new(&name).parent().unwrap())).unwrap();
+        folder.write(&name, bytes);
+    }
+    folder
+}
+
+/// Whether `new` has all that `old` has. It may have more keys.
+fn holds(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (_, Value::Object(old)) => old.iter().all(|(key, old)| holds(&new[key], old)),
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+fn json(folder: &Folder, name: &str) -> Value {
+    serde_json::from_slice(&folder.read(name)).unwrap()
+}
+
+/// The same for two tables, of which the new may have more columns.
+fn assert_same_rows(new: &[u8], old: &[u8]) {
+    let [new, old] = [new, old].map(|bytes| {
+        let rows = csv::Reader::from_reader(bytes).into_deserialize();
+        rows.collect::<Result<Vec<std::collections::BTreeMap<String, String>>, _>>().unwrap()
+    });
+    assert!(!old.is_empty() && holds(&serde_json::json!(new), &serde_json::json!(old)));
+}
+
+#[test]
+fn layouts_open_whole() {
+    let folder = copy();
+    for name in ["every-key", "poured", "nested", "scattered"] {
+        let name = format!("layouts/{name}.json");
+        assert_eq!(folder.json(&format!("check {name} -o again.json"), 0)["valid"], true);
+        let mut old = json(&folder, &name);
+        old.as_object_mut().unwrap().remove("version");
+        assert!(holds(&json(&folder, "again.json"), &old), "{name}");
+    }
+}
+
+#[test]
+fn a_scene_gives_the_same_objects() {
+    let folder = copy();
+    for output in ["objects.csv", "objects.json"] {
+        folder.run(&format!("scatter scene/scene.toml --region=-32,0,32,64 -o {output}"), 0);
+    }
+    assert_same_rows(&folder.read("objects.csv"), &folder.read("scene/objects.csv"));
+    let [new, old] = ["objects.json", "layouts/scattered.json"].map(|name| json(&folder, name));
+    assert!(holds(&new["placements"], &old["placements"]));
+}
+
+#[test]
+fn a_sweep_goes_on_in_its_folder_and_loses_nothing() {
+    let folder = copy();
+    let report = folder.json("sweep study/study.toml -o sweep --layouts --runs 2", 0);
+    let is_same_version = env!("CARGO_PKG_VERSION") == "0.1.0";
+    assert_eq!(report["reused"], if is_same_version { 4 } else { 0 });
+    for (name, old) in files() {
+        match name.strip_prefix("sweep/") {
+            Some("runs.csv" | "summary.csv") if is_same_version => {
+                assert_same_rows(&folder.read(&name), &old)
+            }
+            Some(table @ ("runs.csv" | "summary.csv")) => {
+                assert_eq!(folder.read(&format!("sweep/version-0.1.0/{table}")), old);
+            }
+            Some("cairnpack-sweep.json" | "failures.csv") => {}
+            _ => assert_eq!(folder.read(&name), old, "{name}"),
+        }
+    }
+}
+
+#[test]
+fn the_rust_program_runs() {
+    program::run(&stored(), Folder::new().0.path()).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn the_shell_program_runs() {
+    let folder = copy();
+    crate::finished(folder.shell("mkdir out && cd out && sh ../program.sh"), 0);
+    assert!(!folder.read("out/forest.toml").is_empty());
+}
