@@ -52,7 +52,7 @@ impl Collidable {
         let placed = |j: usize| Placed { convex: &solid.pieces[j].convex, frame };
         let gap = match self {
             Self::Body { solid, scale } => {
-                return solid_patches((solid, *scale), body, prediction, hints, patches);
+                return solid_patches::<false>((solid, *scale), body, prediction, hints, patches);
             }
             Self::Wall(wall) => {
                 let gap = |centre: DVec3, reach: f64| {
@@ -89,7 +89,7 @@ impl Collidable {
 
 /// How two pieces lie, by the quickest method for their kinds.
 #[inline]
-fn measure(
+fn measure<const QUICK: bool>(
     a: &Placed,
     b: &Placed,
     hint: Option<DVec3>,
@@ -102,7 +102,7 @@ fn measure(
         (Convex::Cuboid { half: first }, Convex::Cuboid { half: second }) => {
             cuboids::separation(first * a.frame.scale, second * b.frame.scale, b.frame, limit)
         }
-        (Convex::Cylinder { .. }, Convex::Cylinder { .. }) => {
+        (Convex::Cylinder { .. }, Convex::Cylinder { .. }) if QUICK => {
             let found = cylinders::separation(a, b, hint.unwrap_or_else(between_centres), limit);
             found.unwrap_or_else(|better| separation(a, b, better, limit))
         }
@@ -111,8 +111,9 @@ fn measure(
     }
 }
 
-/// [`Collidable::patches`] for a solid at some scale.
-pub fn solid_patches(
+/// [`Collidable::patches`] for a solid at some scale. Unless they are to be `QUICK`, cylinders get
+/// the general search, which the reference needs to come to rest.
+pub fn solid_patches<const QUICK: bool>(
     (own, scale): (&Solid, f64),
     (solid, frame): (&Solid, &Frame),
     prediction: f64,
@@ -132,7 +133,7 @@ pub fn solid_patches(
     let singles = own.only().zip(solid.only());
     let (first, second) = singles.unwrap_or((&own.envelope, &solid.envelope));
     let (a, b) = placed(first, second);
-    let whole = measure(&a, &b, hints.whole, frame.position, prediction);
+    let whole = measure::<QUICK>(&a, &b, hints.whole, frame.position, prediction);
     let (normal, gap) = (whole.normal, whole.gap - a.padding() - b.padding());
     hints.whole = Some(normal);
     if singles.is_some() {
@@ -153,7 +154,7 @@ pub fn solid_patches(
             if in_other.meets(&second.block) & in_own.meets(&first.block) {
                 let (a, b) = placed(&first.convex, &second.convex);
                 let apart = frame.point(second.centre) - first.centre * scale;
-                let found = measure(&a, &b, find(&last, key), apart, prediction);
+                let found = measure::<QUICK>(&a, &b, find(&last, key), apart, prediction);
                 hints.pieces.push((key, found.normal));
                 add(&a, &b, found);
             }

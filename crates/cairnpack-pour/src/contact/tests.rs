@@ -111,7 +111,13 @@ fn no_pair_of_pieces_is_overlooked() {
         });
         let (least, mut patches) = (gaps.fold(f64::MAX, f64::min), Vec::new());
         assert!((0.0..2e-3).contains(&least), "case {case}: landed with a gap of {least}");
-        solid_patches((ring, 1.0), (ring, &above), 0.01, &mut Hints::default(), &mut patches);
+        solid_patches::<true>(
+            (ring, 1.0),
+            (ring, &above),
+            0.01,
+            &mut Hints::default(),
+            &mut patches,
+        );
         let found = patches.iter().flat_map(|patch| &patch.touches).map(|touch| touch.gap);
         assert!((found.fold(f64::MAX, f64::min) - least).abs() < 1e-4, "case {case}");
         landed += 1;

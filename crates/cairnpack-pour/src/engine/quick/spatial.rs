@@ -225,7 +225,10 @@ impl Space<3, 6> for Spatial<'_> {
                 }
                 let (first, second) =
                     ((&*own.part.solid, own_frame.scale), (solid, &own_frame.sees(frame)));
-                (solid_patches(first, second, margin.into(), &mut lock(hints), patches), own_frame)
+                (
+                    solid_patches::<true>(first, second, margin.into(), &mut lock(hints), patches),
+                    own_frame,
+                )
             }
         };
         let offset = origin.position - frame.position;
