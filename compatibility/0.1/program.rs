@@ -127,7 +127,9 @@ fn scatter(stored: &Path, out: &Path) -> Result<()> {
     let objects = world.objects(region)?;
     assert!(objects.iter().all(|own| region.contains(own.position) && own.radius > 0.0));
     assert_eq!(world.layout(region, &objects).placements.len(), objects.len());
-    scatter::export_region(&world, region, &objects, out.join("a.glb"), &ExportOptions::default())?;
+    let mut options = ExportOptions::default();
+    (options.folder, options.instanced) = (stored.join("scene"), true);
+    scatter::export_region(&world, region, &objects, out.join("a.glb"), &options)?;
 
     let mut scene = Scene::parse(Scene::FOREST)?;
     scene.seed = 9;

@@ -20,7 +20,7 @@ answers 0 "runs seed count density bed_density bulk_density overlap settled mean
   --wall-friction 0.3 --restitution 0.1 --shake 1 --shake-amplitude 0.2 --overlap 0.005 \
   --part-mass 5g --max-mass 1kg --seed 5 --threads 1 -o pile.json --picture pile.png
 answers 0 "fits probability height p95" pour "$stored/study/tooth.obj" --units mm --count 2 \
-  --container cylinder:40x40mm --container-is cavity --runs 1 --reference --record -o pile.html
+  --container cylinder:40x40mm --container-is cavity --runs 2 --reference --record -o pile.html
 answers 0 "exact" pour disc:1 --container box:9x9 --method deposit --stop first --runs 1
 answers 0 "valid count density overlap protrusion problems" check pile.json --tolerance 0.01
 answers 0 "density bed_density bulk_density contacts_per_body order entropy correlation" \

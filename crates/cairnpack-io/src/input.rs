@@ -72,9 +72,14 @@ pub fn read_if(
     limit.admit(bytes.len() as u64).map(|()| bytes)
 }
 
-/// Gives a file's text to `parse`.
+/// Gives a file's text to `parse`, with lines that end in LF or CRLF.
 pub fn text<T>(path: &Path, limit: SizeLimit, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    parse(&text::decode(&read(path, limit)?))
+    let bytes = read(path, limit)?;
+    let text = text::decode(&bytes);
+    match text.split('\r').skip(1).all(|rest| rest.starts_with('\n')) {
+        true => parse(&text),
+        false => parse(&text.replace("\r\n", "\n").replace('\r', "\n")),
+    }
 }
 
 thread_local! {

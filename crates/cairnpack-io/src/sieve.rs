@@ -86,8 +86,12 @@ impl Columns {
         let number = |text: &str| {
             let value =
                 spreadsheet::number(text.trim_end_matches('%').trim(), self.decimal_commas)?;
-            value.filter(|value| (0.0..1e30).contains(value)).ok_or_else(|| {
-                Error::new(format!("`{text:.40}` is not a number from 0 up"), "correct the cell")
+            value.filter(|value| (0.0..1e30).contains(value)).ok_or_else(|| match text {
+                "" => Error::new("a size or an amount is empty", "fill in the cell"),
+                _ => Error::new(
+                    format!("`{text:.40}` is not a number from 0 up"),
+                    "correct the cell",
+                ),
             })
         };
         let is_pan = row.is_labelled("pan");

@@ -33,7 +33,7 @@ pub fn table<H>(
     text: &str,
     header: impl Fn(&Row, u8) -> Option<H>,
 ) -> Result<Option<(H, Vec<Row>)>> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.replace("\r\n", "\n");
     let too_many = |what: String| {
         Err(Error::new(format!("it has more than the limit of {what}"), "remove what isn't needed"))
     };

@@ -14,6 +14,13 @@ pub fn parse(text: &str) -> Result<StackFile> {
     let columns = columns?;
     rows.retain(|row| !(row.is_total() && row.cell(columns.low[2].column).parse::<f64>().is_err()));
     let reader = Reader::new(&columns, &rows, delimiter);
+    if rows.split_last().is_some_and(|(last, above)| last.is_total() && reader.is_sum(last, above))
+    {
+        rows.pop();
+    }
+    if rows.is_empty() {
+        return Err(Error::new("it lists no boxes", "add a row for each below the header"));
+    }
 
     let mut layout = Layout::new(3, None, Vec::new());
     layout.units = columns.unit;
@@ -63,6 +70,15 @@ impl<'a> Reader<'a> {
                 format!("its `{title:.40}`, `{text:.40}`, is not a finite number"),
                 "write the number alone, and any unit in the header",
             ),
+        })
+    }
+
+    /// Whether a row adds up all the columns, and is no box that happens to be named so.
+    fn is_sum(&self, row: &Row, above: &[Row]) -> bool {
+        self.columns.extent.iter().all(|(Lengths { column, .. }, _)| {
+            let sum: Result<f64> = above.iter().map(|own| self.number(own, *column)).sum();
+            let both = sum.ok().zip(self.number(row, *column).ok());
+            both.is_some_and(|(sum, given)| (sum - given).abs() <= 1e-3 * sum.abs())
         })
     }
 

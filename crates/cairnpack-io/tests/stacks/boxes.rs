@@ -20,12 +20,20 @@ fn each_way_of_saving_a_list_gives_the_same_boxes() {
         "box,x0,y0,z0,width,length,height,weight_kg,colour\n\"Käse\",\"0,1\",0,0,3,\"0,4\",2,\"1,5\",red\n\
          b, 0, 0, 2, 1, 1200, 1, 4,\n",
         "name,xmin,xmax,ymin,ymax,zmin,zmax,wt\nKäse,0.1,0.5,0,3,0,2,1.5\nb,0,1.2e3,0,1,2,3,4\n",
+        "name,x,y,z,dx,dy,dz,wt\nKäse,0.1,0,0,0.4,3,2,1.5\nb,0,0,2,1200,1,1,4\nSum,0.1,0,2,1200.4,4,3,5.5",
     ];
     for text in texts {
         for bytes in savings(text) {
             assert_eq!(read("a list.CSV", bytes).unwrap().layout, clean.layout, "{text}");
         }
     }
+}
+
+#[test]
+fn a_box_may_be_named_total_and_a_list_may_not_be_empty() {
+    let stack = read("b.csv", format!("{HEADER}a,0,0,0,1,1,1,1\nTotal,0,0,1,1,1,2,1")).unwrap();
+    assert_eq!(names(&stack), ["a", "Total"]);
+    assert_refused("b.csv", HEADER, "no boxes");
 }
 
 #[test]

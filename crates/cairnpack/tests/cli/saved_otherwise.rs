@@ -8,7 +8,10 @@ fn savings(text: &str) -> [Vec<u8>; 4] {
     let marked = format!("\u{FEFF}{windows}");
     [
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        format!("\u{FEFF}{}", text.replace('\n', "\r"))
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect(),
         marked.into_bytes(),
         windows.trim_end().chars().map(|letter| u8::try_from(letter).unwrap()).collect(),
     ]
@@ -40,7 +43,7 @@ fn every_text_file_gives_the_same_answer_in_any_encoding() {
         ),
         (
             "toml",
-            "patch = 20\n[[kind]]\nname = 'Föhre'\nradius = [1, 2]\nweight = 1\n".into(),
+            "patch = 99\n[[kind]]\nname = 'Föhre'\nradius = [1, 2]\nweight = 1\n".into(),
             "scatter a.*",
         ),
         (

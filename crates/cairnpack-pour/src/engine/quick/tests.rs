@@ -26,7 +26,7 @@ fn compare<S: Space<D, N>, const D: usize, const N: usize>(
                 theirs(own.scale as f32),
             )
         });
-        contact(&p, &*a, &q, &*b, 9.0).unwrap().unwrap()
+        contact(&p, &*a, &q, &*b, 9.0).unwrap()
     };
     for case in 0..1000 {
         let first = body(DVec3::ZERO, turn(&mut random), 1.0);
@@ -35,9 +35,10 @@ fn compare<S: Space<D, N>, const D: usize, const N: usize>(
             // Nearly parallel, as bodies in a pile often are.
             second.rotation = first.rotation.slerp(second.rotation, 0.05 * random.unit());
         }
-        let far = between(&first, &second);
+        let far = between(&first, &second).unwrap();
         second.position -= (far.normal1 * (far.dist + 0.004 * random.unit() as f32)).as_dvec3();
-        let expected = between(&first, &second).dist;
+        // Parry's search fails now and then.
+        let Some(expected) = between(&first, &second).map(|found| found.dist) else { continue };
 
         let (poses, mut touches) = ([&first, &second].map(|own| space.pose(own)), Vec::new());
         let memory = (&Default::default(), &mut Default::default());
