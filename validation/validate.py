@@ -73,6 +73,8 @@ def shortcuts() -> Iterator[Figure]:
         "sphere:1 --container box:7x7x7 --runs 10",
         "cylinder:1x1 --container cylinder:7x7 --runs 12",
         "square:2 --container box:30x30 --runs 60",
+        "ngon:5x1 --container box:24x24 --runs 12",
+        "tetrahedron:1 --container box:5x5x5 --runs 8",
     ):
         ours, reference = (pour(job + flag)["density"]["mean"] for flag in ("", " --reference"))
         yield near(f"`{job}`", ours, reference, 0.01)

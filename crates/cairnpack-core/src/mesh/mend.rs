@@ -1,6 +1,6 @@
 //! Turns the triangles of a file into a proper solid, where that takes no guess about its form.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::{Mesh, cracks, doubling, ray_crossing, sides, volume_of};
 use crate::Result;
@@ -68,8 +68,13 @@ pub(super) fn mend_with(
 /// Drops triangles that repeat an earlier one the same way round, and returns how many.
 fn drop_repeats(mesh: &mut Mesh) -> usize {
     let before = mesh.triangles.len();
-    let mut seen = HashSet::new();
-    mesh.triangles.retain(|&[a, b, c]| seen.insert([a, b, c].min([b, c, a]).min([c, a, b])));
+    let turned = |&[a, b, c]: &[u32; 3]| [a, b, c].min([b, c, a]).min([c, a, b]);
+    let mut sorted: Vec<([u32; 3], u32)> = mesh.triangles.iter().map(turned).zip(0..).collect();
+    sorted.sort_unstable();
+    let mut is_kept = vec![true; before];
+    sorted.windows(2).for_each(|two| is_kept[two[1].1 as usize] = two[0].0 != two[1].0);
+    let mut is_kept = is_kept.into_iter();
+    mesh.triangles.retain(|_| is_kept.next() == Some(true));
     before - mesh.triangles.len()
 }
 

@@ -155,13 +155,17 @@ impl Mesh {
 
     /// The edges that are not run through equally often in both directions, in order.
     fn open_edges(&self) -> Vec<(u32, u32)> {
-        let mut balance: HashMap<(u32, u32), i32> = HashMap::new();
-        for (a, b) in self.triangles.iter().flat_map(|&triangle| sides(triangle)) {
-            *balance.entry((a.min(b), a.max(b))).or_default() += if a < b { 1 } else { -1 };
-        }
-        let mut open: Vec<_> = balance.into_iter().filter(|e| e.1 != 0).map(|e| e.0).collect();
-        open.sort_unstable();
-        open
+        // Sorted and not hashed, since a large table misses the cache at every look.
+        let key = |(a, b): (u32, u32)| {
+            u64::from(a.min(b)) << 33 | u64::from(a.max(b)) << 1 | u64::from(a < b)
+        };
+        let mut keys: Vec<u64> =
+            self.triangles.iter().flat_map(|&own| sides(own)).map(key).collect();
+        keys.sort_unstable();
+        let is_open =
+            |run: &&[u64]| 2 * run.iter().filter(|&key| key & 1 == 1).count() != run.len();
+        let open = keys.chunk_by(|a, b| a >> 1 == b >> 1).filter(is_open);
+        open.map(|run| ((run[0] >> 33) as u32, (run[0] >> 1) as u32)).collect()
     }
 
     fn require_sound_numbers(&self) -> Result<()> {
