@@ -1,7 +1,7 @@
 //! Writing files whole or not at all.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use cairnpack_core::{Error, Result};
@@ -21,7 +21,8 @@ fn cannot_write(error: impl std::fmt::Display) -> Error {
 
 /// The file that a path leads to, so that writing through a link leaves the link in place.
 fn target(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+    let missing = || path.read_link().map_or(path.into(), |link| folder_of(path).join(link));
+    path.canonicalize().unwrap_or_else(|_| missing())
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -30,7 +31,13 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// An empty file that can be renamed to `path`, with the permissions that `path` has or would get.
 fn draft_for(path: &Path) -> Result<NamedTempFile> {
-    let existing = path.metadata().ok();
+    let existing = match path.metadata() {
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(cannot_write(error)),
+        found => found.ok(),
+    };
+    if path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(Error::new("it names a folder", "name a file"));
+    }
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
         return Err(Error::new("it exists, and is not a plain file", "name a file"));
     }
@@ -40,7 +47,10 @@ fn draft_for(path: &Path) -> Result<NamedTempFile> {
     }
     let create = |draft: &Path| File::create_new(draft);
     let draft = tempfile::Builder::new().prefix(".cairnpack-").make_in(folder_of(path), create);
-    let draft = draft.map_err(|error| cannot_write(error.kind()))?;
+    let draft = draft.map_err(|error| match error.kind() {
+        ErrorKind::NotFound => cannot_write("its folder doesn't exist"),
+        kind => cannot_write(kind),
+    })?;
     if let Some(found) = existing {
         draft.as_file().set_permissions(found.permissions()).map_err(cannot_write)?;
     }

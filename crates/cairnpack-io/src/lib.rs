@@ -12,6 +12,7 @@ mod input;
 mod jagua;
 pub mod landscape;
 mod layout_json;
+mod numerals;
 mod obj;
 mod part_json;
 mod particles;

@@ -83,7 +83,8 @@ fn statements(text: &str) -> Result<File> {
         let line = line.split('#').next().unwrap_or_default().trim_end();
         statement.push_str(line.trim_end_matches('\\'));
         statement.push(' ');
-        if line.ends_with('\\') {
+        // In any other statement, it is more likely the end of a Windows path.
+        if line.ends_with('\\') && statement.trim_start().starts_with(['v', 'f']) {
             continue;
         }
         let at_line = |error: Error| error.at(format!("line {number}"));

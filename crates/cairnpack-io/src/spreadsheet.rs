@@ -1,6 +1,8 @@
-//! CSV as spreadsheets save it: any separator, a title above the header, decimal commas.
+//! CSV as spreadsheets save it: any separator, a title above the header, a row of totals.
 
 use cairnpack_core::{Error, Result};
+
+use crate::numerals::Numerals;
 
 /// Above the most rows that a spreadsheet has.
 const MAX_LINES: usize = 2_000_000;
@@ -28,11 +30,15 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     })
 }
 
-/// What `header` makes of the first row that it accepts, given the separator, and the rows below.
-pub fn table<H>(
-    text: &str,
-    header: impl Fn(&Row, u8) -> Option<H>,
-) -> Result<Option<(H, Vec<Row>)>> {
+pub struct Table<H> {
+    pub header: H,
+    /// Those below the header.
+    pub rows: Vec<Row>,
+    delimiter: u8,
+}
+
+/// The table under the first row that `header` accepts.
+pub fn table<H>(text: &str, header: impl Fn(&Row) -> Option<H>) -> Result<Option<Table<H>>> {
     let text = text.replace("\r\n", "\n");
     let too_many = |what: String| {
         Err(Error::new(format!("it has more than the limit of {what}"), "remove what isn't needed"))
@@ -44,27 +50,30 @@ pub fn table<H>(
             return too_many(format!("{MAX_LINES} lines"));
         }
     }
-    Ok([b'\t', b';', b','].into_iter().find_map(|delimiter| {
-        let mut rows = rows(&text, delimiter);
-        Some((rows.find_map(|row| header(&row, delimiter))?, rows.collect()))
-    }))
-}
-
-/// Whether a number could be one with `mark` between its thousands.
-pub fn may_be_thousands(text: &str, mark: char) -> bool {
-    text.split_once(mark).is_some_and(|(whole, rest)| {
-        let whole = whole.trim_start_matches(['-', '+']);
-        whole != "0" && (1..=3).contains(&whole.len()) && rest.len() == 3
-    })
-}
-
-/// A cell's number, if it is one. `1,200` is refused unless the file is known to have decimal commas.
-pub fn number(text: &str, decimal_commas: bool) -> Result<Option<f64>> {
-    if may_be_thousands(text, ',') && !decimal_commas {
-        let cause = format!("the comma in `{text:.40}` may mark thousands or decimals");
-        return Err(Error::new(cause, "write the number with a decimal point alone"));
+    // A title such as `Sieve analysis, mass 400 g` has the words of a header, but also a number.
+    let found = [false, true].into_iter().find_map(|may_have_number| {
+        [b'\t', b';', b','].into_iter().find_map(|delimiter| {
+            let mut rows = rows(&text, delimiter);
+            let accepted = |row: Row| header(&row).filter(|_| may_have_number || !row.has_number());
+            Some(Table { header: rows.find_map(accepted)?, rows: rows.collect(), delimiter })
+        })
+    });
+    let swallower = |table: &Table<H>| {
+        table.rows.iter().find(|row| row.holds_rows(table.delimiter.into())).map(|row| row.line)
+    };
+    if let Some(line) = found.as_ref().and_then(swallower) {
+        let cause = "a quotation mark is not closed, and takes in the rows below it";
+        return Err(Error::new(cause, "close or remove it").at(format!("line {line}")));
     }
-    Ok(text.replace(',', ".").parse().ok())
+    Ok(found)
+}
+
+impl<H> Table<H> {
+    /// How the numbers of some columns are written.
+    pub fn numerals(&self, columns: &[usize]) -> Numerals {
+        let cells = self.rows.iter().flat_map(|row| columns.iter().map(|&own| row.cell(own)));
+        Numerals::of(cells, self.delimiter)
+    }
 }
 
 impl Row {
@@ -73,12 +82,23 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    /// Whether a cell holds just this word.
+    /// Whether a cell holds just this label.
     pub fn is_labelled(&self, label: &str) -> bool {
-        self.cells.iter().any(|cell| cell.eq_ignore_ascii_case(label))
+        self.cells.iter().any(|cell| cell.trim_end_matches([':', ' ']).eq_ignore_ascii_case(label))
     }
 
     pub fn is_total(&self) -> bool {
-        self.is_labelled("total") || self.is_labelled("sum")
+        ["total", "totals", "grand total", "sum"].iter().any(|label| self.is_labelled(label))
+    }
+
+    fn has_number(&self) -> bool {
+        let mut words = self.cells.iter().flat_map(|cell| cell.split_whitespace());
+        words.any(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    /// Whether a cell goes on over lines that are rows themselves.
+    fn holds_rows(&self, delimiter: char) -> bool {
+        let mut lines = self.cells.iter().flat_map(|cell| cell.lines().skip(1));
+        lines.any(|line| line.split(delimiter).count() >= self.cells.len().max(2))
     }
 }

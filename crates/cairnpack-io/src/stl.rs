@@ -36,7 +36,7 @@ fn is_text(start: &[u8], length: u64) -> bool {
     let fits = declared(start).is_some_and(|count| length == HEADER as u64 + RECORD as u64 * count);
     let start = text::decode(&start[..start.len().min(400)]).to_lowercase();
     !fits
-        && !start.contains('\0')
+        && (!start.contains('\0') || start.contains("outer loop"))
         && (start.trim_start().starts_with("solid") || start.contains("vertex"))
 }
 

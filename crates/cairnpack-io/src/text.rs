@@ -1,6 +1,7 @@
 //! Text as people's programs save it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use cairnpack_core::{Error, Result};
 use glam::DVec3;
@@ -46,4 +47,25 @@ pub fn json_error(error: &serde_json::Error, remedy: &str) -> Error {
         0 => Error::new(cause, remedy),
         _ => Error::new(cause, remedy).at(place),
     }
+}
+
+/// The first few of some words, each in quotes.
+pub fn some_of<'a>(words: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 6;
+    let more = words.len().saturating_sub(SHOWN);
+    let shown: Vec<String> = words.take(SHOWN).map(|word| format!("`{word:.40}`")).collect();
+    shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+}
+
+/// A note on those of some `keys` that are not `known`, since a misspelt one changes a result.
+pub fn ignored_keys<'a>(
+    keys: impl Iterator<Item = &'a String>,
+    known: &[&str],
+    owner: &str,
+) -> Option<String> {
+    let unknown: BTreeSet<&str> = keys.map(String::as_str).filter(|k| !known.contains(k)).collect();
+    (!unknown.is_empty()).then(|| {
+        let (unknown, known) = (some_of(unknown.into_iter()), some_of(known.iter().copied()));
+        format!("ignored {unknown}: the keys of {owner} are {known}")
+    })
 }

@@ -72,6 +72,22 @@ pub fn drop_strays(mesh: &mut Mesh) -> usize {
     before - mesh.triangles.len()
 }
 
+/// Keeps one side of the faces that are given from both, if what is left is closed. It returns how
+/// many it dropped.
+pub fn drop_backs(mesh: &mut Mesh) -> usize {
+    let (mut fronts, mut seen) = (mesh.clone(), HashSet::new());
+    fronts.triangles.retain(|&(mut corners)| {
+        corners.sort_unstable();
+        seen.insert(corners)
+    });
+    let dropped = mesh.triangles.len() - fronts.triangles.len();
+    if dropped == 0 || !rim_edges(&fronts).is_empty() {
+        return 0;
+    }
+    *mesh = fronts;
+    dropped
+}
+
 /// Splits the triangles whose open side runs past vertices of their neighbours, and returns how
 /// many.
 pub fn split_at_junctions(mesh: &mut Mesh) -> usize {

@@ -9,6 +9,8 @@ use crate::metrics::Bounds;
 
 /// Shells that overlap by more than this share of the volume get a note.
 const NOTABLE_EXCESS: f64 = 0.005;
+/// The volume, as a share of the bounding box, that rounding leaves of faces that all cancel.
+const CANCELLED: f64 = 1e-9;
 
 /// Returns the solid that the triangles describe, and a note for each repair that it took.
 pub fn mend(raw: &Mesh) -> Result<(Mesh, Vec<String>)> {
@@ -31,7 +33,13 @@ pub(super) fn mend_with(
         repair(&mut mesh, cracks::join_vertices, "joined", "vertices across small cracks");
     }
     repair(&mut mesh, drop_repeats, "dropped", "repeated triangles");
-    let is_open = !mesh.open_edges().is_empty();
+    let mut is_open = !mesh.open_edges().is_empty();
+    // In a sound mesh, two such faces are where solids touch.
+    if is_open || volume_of(mesh.faces()).abs() < CANCELLED * mesh.bounds().size().element_product()
+    {
+        repair(&mut mesh, cracks::drop_backs, "dropped", "triangles that are the backs of others");
+        is_open = !mesh.open_edges().is_empty();
+    }
     if is_open {
         repair(&mut mesh, cracks::drop_strays, "dropped", "triangles that are empty or doubled");
         repair(

@@ -42,6 +42,8 @@ pub struct Document {
     pub layers: BTreeMap<String, Layer>,
     pub blocks: BTreeMap<String, Block>,
     pub model: Block,
+    /// Whether anything is drawn in paper space.
+    pub has_paper: bool,
     code_page: Option<&'static Encoding>,
 }
 
@@ -116,6 +118,7 @@ impl Document {
     fn entity(&mut self, record: &Record, vertices: &[Record]) -> Result<Option<Entity>> {
         let (in_paper_space, invisible) =
             (record.integer(67, 0)? != 0, record.integer(60, 0)? != 0);
+        self.has_paper |= in_paper_space && !entities::is_annotation(&record.kind);
         if in_paper_space || invisible || entities::is_annotation(&record.kind) {
             return Ok(None);
         }

@@ -11,7 +11,7 @@ mod write;
 
 use std::path::Path;
 
-use cairnpack_core::Result;
+use cairnpack_core::{Error, Result};
 pub use write::{encode, require_flat};
 
 use crate::Sketch;
@@ -23,7 +23,14 @@ pub fn read(path: &Path) -> Result<Sketch> {
     if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
         bytes = crate::text::decode(&bytes).into_owned().into_bytes();
     }
-    blocks::sketch(&document::Document::parse(&bytes)?)
+    let document = document::Document::parse(&bytes)?;
+    if document.has_paper && document.model.entities.is_empty() {
+        return Err(Error::new(
+            "all its lines are in paper space",
+            "move the parts to model space",
+        ));
+    }
+    blocks::sketch(&document)
 }
 
 /// The values of `$INSUNITS` that name a unit of ours.

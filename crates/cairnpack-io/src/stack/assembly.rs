@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use cairnpack_core::mesh::mend;
 use cairnpack_core::{Error, Layout, Placement, Result, Shape};
 
-use super::{StackFile, named, some_of};
+use super::{StackFile, named};
 use crate::obj;
+use crate::text::some_of;
 
 pub const FIXED_PREFIX: &str = "support";
 

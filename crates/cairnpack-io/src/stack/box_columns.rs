@@ -2,8 +2,8 @@
 
 use cairnpack_core::{Error, Result, Unit};
 
-use super::some_of;
 use crate::spreadsheet::Row;
+use crate::text::some_of;
 
 pub const FORM: &str = "give a header such as `x,y,z,width,depth,height,weight`, \
                         with each box's low corner and z up";
@@ -13,7 +13,9 @@ const LOW_WORDS: [&str; 9] =
     ["", "0", "1", "min", "low", "pos", "position", "corner", "coordinate"];
 const HIGH_WORDS: [&str; 3] = ["2", "max", "high"];
 const SIZE_WORDS: [&str; 8] = ["d", "l", "s", "size", "dim", "len", "length", "extent"];
-const WEIGHT_UNITS: [&str; 8] = ["kg", "kgs", "g", "t", "lb", "lbs", "oz", "n"];
+/// Each may have an `s` too.
+const WEIGHT_UNITS: [&str; 12] =
+    ["kg", "g", "t", "lb", "oz", "n", "kilogram", "kilo", "gram", "tonne", "pound", "ounce"];
 /// The first that a file has is taken.
 const NAME_WORDS: [&str; 7] = ["name", "label", "id", "box", "item", "carton", "sku"];
 
@@ -38,7 +40,7 @@ fn bare(title: &str) -> (String, Option<Unit>) {
     let mut unit = None;
     if let [_, .., last] = words[..] {
         unit = last.parse().ok();
-        if unit.is_some() || WEIGHT_UNITS.contains(&last) {
+        if unit.is_some() || WEIGHT_UNITS.contains(&last.trim_end_matches('s')) {
             words.pop();
             words.pop_if(|word| *word == "in");
         }

@@ -5,15 +5,22 @@ use cairnpack_core::{Error, Geometry, Layout, Placement, Result, Shape, require_
 
 use super::box_columns::{Columns, FORM, Lengths};
 use super::{StackFile, named};
-use crate::spreadsheet::{self, Row, may_be_thousands};
+use crate::numerals::Numerals;
+use crate::spreadsheet::{self, Row};
 
 pub fn parse(text: &str) -> Result<StackFile> {
-    let table = spreadsheet::table(text, |row, delimiter| Some((Columns::of(row)?, delimiter)))?;
-    let ((columns, delimiter), mut rows) =
-        table.ok_or_else(|| Error::new("no row names the columns of a list of boxes", FORM))?;
-    let columns = columns?;
-    rows.retain(|row| !(row.is_total() && row.cell(columns.low[2].column).parse::<f64>().is_err()));
-    let reader = Reader::new(&columns, &rows, delimiter);
+    let table = spreadsheet::table(text, Columns::of)?
+        .ok_or_else(|| Error::new("no row names the columns of a list of boxes", FORM))?;
+    let columns = table.header.as_ref().map_err(Error::clone)?;
+    let lengths = columns.low.into_iter().chain(columns.extent.map(|extent| extent.0));
+    let lengths: Vec<usize> = lengths.map(|own| own.column).collect();
+    let numerals = table.numerals(&[&lengths, columns.weight.as_slice()].concat());
+    let reader = Reader { columns, numerals };
+    let is_placed = |row: &Row| !matches!(reader.numerals.read(row.cell(lengths[2])), Ok(None));
+    let mut rows: Vec<&Row> = table.rows.iter().collect();
+    rows.retain(|row| !row.is_total() || is_placed(row));
+    // A sum of the weights needs no label.
+    rows.pop_if(|last| lengths.iter().chain(&columns.name).all(|&own| last.cell(own).is_empty()));
     if rows.split_last().is_some_and(|(last, above)| last.is_total() && reader.is_sum(last, above))
     {
         rows.pop();
@@ -32,38 +39,19 @@ pub fn parse(text: &str) -> Result<StackFile> {
         layout.shapes.push(Shape::new(name.unwrap_or("box"), Geometry::Box { size }));
         layout.placements.push(placement);
     }
-    Ok(StackFile { layout, notes: columns.notes })
+    let notes = columns.notes.iter().cloned().chain(reader.numerals.note).collect();
+    Ok(StackFile { layout, notes })
 }
 
 struct Reader<'a> {
     columns: &'a Columns,
-    /// Whether `1,200` is a decimal.
-    decimal_commas: bool,
-    /// Whether `1.200` is.
-    decimal_points: bool,
+    numerals: Numerals,
 }
 
-impl<'a> Reader<'a> {
-    fn new(columns: &'a Columns, rows: &[Row], delimiter: u8) -> Self {
-        let lengths = columns.low.into_iter().chain(columns.extent.map(|extent| extent.0));
-        let numeric: Vec<usize> = lengths.map(|own| own.column).chain(columns.weight).collect();
-        let cells = || rows.iter().flat_map(|row| numeric.iter().map(|&column| row.cell(column)));
-        let is_decimal = |mark| cells().any(|c| c.contains(mark) && !may_be_thousands(c, mark));
-        let (commas, points) = (is_decimal(','), is_decimal('.'));
-        Self {
-            columns,
-            decimal_commas: commas || (delimiter == b';' && !points),
-            decimal_points: points || !cells().any(|cell| cell.contains(',')),
-        }
-    }
-
+impl Reader<'_> {
     fn number(&self, row: &Row, column: usize) -> Result<f64> {
         let (text, title) = (row.cell(column), &self.columns.titles[column]);
-        if !self.decimal_points && may_be_thousands(text, '.') {
-            let cause = format!("the point in `{text}` may mark thousands or decimals");
-            return Err(Error::new(cause, "write all numbers alike, with no mark for thousands"));
-        }
-        let value = spreadsheet::number(text, self.decimal_commas)?;
+        let value = self.numerals.read(text)?;
         value.filter(|value| value.abs() <= 1e29).ok_or_else(|| match text {
             "" => Error::new(format!("its `{title:.40}` is empty"), "fill in the cell"),
             _ => Error::new(
@@ -74,7 +62,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether a row adds up all the columns, and is no box that happens to be named so.
-    fn is_sum(&self, row: &Row, above: &[Row]) -> bool {
+    fn is_sum(&self, row: &Row, above: &[&Row]) -> bool {
         self.columns.extent.iter().all(|(Lengths { column, .. }, _)| {
             let sum: Result<f64> = above.iter().map(|own| self.number(own, *column)).sum();
             let both = sum.ok().zip(self.number(row, *column).ok());

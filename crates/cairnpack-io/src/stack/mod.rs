@@ -64,11 +64,3 @@ fn parse_json(text: &str) -> Result<StackFile> {
 fn named(place: String, name: Option<&str>) -> String {
     name.map(|name| format!("{place} (`{name:.60}`)")).unwrap_or(place)
 }
-
-/// The first few of some words, each in quotes.
-fn some_of<'a>(words: impl ExactSizeIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 6;
-    let more = words.len().saturating_sub(SHOWN);
-    let shown: Vec<String> = words.take(SHOWN).map(|word| format!("`{word:.40}`")).collect();
-    shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
-}

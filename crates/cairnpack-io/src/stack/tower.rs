@@ -6,8 +6,8 @@ use cairnpack_core::{Error, Geometry, Layout, Placement, Result, Shape, require_
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{StackFile, named, some_of};
-use crate::text::json_error;
+use super::{StackFile, named};
+use crate::text::{ignored_keys, json_error};
 
 const FORM: &str =
     r#"write a tower like {"blocks": [{"cells": [[0, 0, 0], [1, 0, 0]], "mass": 2}]}"#;
@@ -39,13 +39,8 @@ pub fn parse(text: &str) -> Result<StackFile> {
         layout.shapes.push(shape);
         layout.placements.push(placement);
     }
-    // A misspelt `mass` would change the verdict in silence.
     let keys = tower.blocks.iter().filter_map(Value::as_object).flat_map(|block| block.keys());
-    let unknown: BTreeSet<&str> = keys.map(String::as_str).filter(|k| !KEYS.contains(k)).collect();
-    let note = (!unknown.is_empty()).then(|| {
-        let (unknown, known) = (some_of(unknown.into_iter()), some_of(KEYS.into_iter()));
-        format!("ignored {unknown}: the keys of a block are {known}")
-    });
+    let note = ignored_keys(keys, &KEYS, "a block");
     Ok(StackFile { layout, notes: note.into_iter().collect() })
 }
 

@@ -30,7 +30,7 @@ fn brick() -> Mesh {
 }
 
 /// An L of area 3 and height 1, with concave end faces that have a corner in line.
-const L_PRISM: &str = "mtllib missing.mtl\no l\n\
+const L_PRISM: &str = "mtllib C:\\missing\\\no l\n\
     v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 1 0\nv 0 0 0\n\
     v 2 0 1\nv 2 1 1\nv 1 1 1\nv 1 2 1\nv 0 2 1\nv 0 1 1\nv 0 0 1 # the last\n\
     f 2 1 7 6 5 4 3\nf -6/1/1 -5/1/1 -4//1 -3 -2 \\\n -1 -7\n\
@@ -195,4 +195,18 @@ fn a_solid_is_shaded_inside_its_container_even_when_mirrored() {
         );
         assert!(!is_coloured(wall) && wall != colour(0.01, 0.01), "{wall:?}");
     }
+}
+
+#[test]
+fn a_misspelt_key_of_a_part_gets_a_note() {
+    let text = br#"{"polygon": [[0, 0], [9, 0], [0, 9]], "unit": "in", "hole": []}"#;
+    let notes = with_file("a.json", text, read_shape).unwrap().notes;
+    assert!(notes[0].starts_with("ignored `hole`, `unit`: "), "{notes:?}");
+}
+
+#[test]
+fn a_drawing_that_is_all_in_paper_space_is_named_as_such() {
+    let text = "0 SECTION 2 ENTITIES 0 CIRCLE 67 1 40 1 0 ENDSEC 0 EOF".replace(' ', "\n");
+    let error = with_file("a.dxf", text.as_bytes(), read_shape).unwrap_err();
+    assert!(error.to_string().contains("in paper space"), "{error}");
 }

@@ -54,6 +54,7 @@ fn every_way_of_saving_gives_the_same_solid() {
         text.replace("endsolid", "end solid").into(),
         text.replace("my vertex", "endloop").into(),
         text.replace("normal 0 0 0", "normal nan -1.#IND NaN").into(),
+        text.replace("part", "part\0\0").into(),
         text.replace('.', ",").into(),
         text.replace('\n', "\r").into(),
         text.replace("my vertex ", "").replace('\n', " ").into(),
@@ -83,10 +84,14 @@ fn several_solids_make_one_part_and_a_void_stays_one() {
 fn faults_of_the_surface_are_mended_with_a_note() {
     let [a, b, c] = brick().face(0);
     let [m, n] = [0.25, 0.75].map(|share| a.lerp(b, share));
+    let whole = brick();
+    let backs = || whole.faces().map(|[a, b, c]| [a, c, b]);
     let cases = [
         (altered(|faces| faces.iter_mut().step_by(3).for_each(|face| face.swap(0, 1))), "turned 4"),
         (altered(|faces| faces.extend_from_within(..2)), "2 repeated"),
-        (altered(|faces| faces.push([a, c, b])), "empty or doubled"),
+        (altered(|faces| faces.push([a, c, b])), "backs of others"),
+        (altered(|faces| faces.extend(backs().take(2))), "backs of others"),
+        (altered(|faces| faces.extend(backs())), "backs of others"),
         (altered(|faces| faces.push([a, m, b])), "empty or doubled"),
         (altered(|faces| faces.extend([[a, a, b], [c, c, c]])), ""),
         (altered(|faces| faces[3][1] += 2e-5), "small cracks"),

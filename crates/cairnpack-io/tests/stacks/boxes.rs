@@ -19,6 +19,8 @@ fn each_way_of_saving_a_list_gives_the_same_boxes() {
          b\t0\t0\t2\t1200\t1\t1\t4",
         "box,x0,y0,z0,width,length,height,weight_kg,colour\n\"Käse\",\"0,1\",0,0,3,\"0,4\",2,\"1,5\",red\n\
          b, 0, 0, 2, 1, 1200, 1, 4,\n",
+        "name,x,y,z,w,d,h,weight (pounds)\nKäse,0.1,0,0,0.4,3,2,1.5\nb,0,0,2,1200,1,1,4\n,,,,,,,5.5",
+        "name,x,y,z,w,d,h,wt\nKäse,0.1,0,0,0.4,3,2,1.5\nb,0,0,2,1200,1,1,4\nGrand Total:,,,,,,,5.5",
         "name,xmin,xmax,ymin,ymax,zmin,zmax,wt\nKäse,0.1,0.5,0,3,0,2,1.5\nb,0,1.2e3,0,1,2,3,4\n",
         "name,x,y,z,dx,dy,dz,wt\nKäse,0.1,0,0,0.4,3,2,1.5\nb,0,0,2,1200,1,1,4\nSum,0.1,0,2,1200.4,4,3,5.5",
     ];
@@ -89,6 +91,8 @@ fn what_is_ambiguous_is_refused() {
         ("x,y,z,w,d,h,weight,mass\n", "`weight`, `mass` mean the same"),
         ("x (m),y,z,w (mm),d,h\n", "several units"),
         ("x;y;z;w;d;h\n0;0;0;1.200;0,5;1\n", "the point in `1.200`"),
+        ("x;y;z;w;d;h\n0;0;0;1.200;800;1\n", "the point in `1.200`"),
+        ("x,y,z,w,d,h,name\n0,0,0,1,1,1,\"a\n0,0,1,1,1,1,b\n", "line 2: a quotation mark"),
         ("x\ty\tz\tw\td\th\n0\t0\t0\t1,200\t5\t1\n", "the comma in `1,200`"),
     ] {
         assert_refused("b.csv", text, cause);

@@ -14,6 +14,7 @@ mod study_file;
 mod tables;
 mod worker;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cairnpack_io::plot;
@@ -90,12 +91,15 @@ pub(crate) fn sweep_on(
     let mut runner = Runner::new(&combinations, study.threads(), monitor)?;
     runner.require_one_sound().map_err(in_study)?;
 
-    let outputs = tables::FILES.map(String::from).into_iter().chain(plots::files(study));
-    let folder = Folder::open(&options.folder, outputs)?;
+    let outputs = || tables::FILES.map(String::from).into_iter().chain(plots::files(study));
+    let inputs = combinations.iter().flat_map(|combination| combination.request.files());
+    let inputs: BTreeSet<PathBuf> = inputs.chain(study.path().map(PathBuf::from)).collect();
+    for output in outputs().map(|name| options.folder.join(name)).chain(options.picture.clone()) {
+        refuse_input(&output, &inputs)?;
+    }
+    let folder = Folder::open(&options.folder, outputs())?;
     if let Some(picture) = &options.picture {
         plot::check_output(picture)?;
-        let inputs = combinations.iter().flat_map(|combination| combination.request.files());
-        refuse_input(picture, inputs.chain(study.path().map(PathBuf::from)))?;
     }
 
     if let Some(executor) = executor {
@@ -110,9 +114,9 @@ pub(crate) fn sweep_on(
     Ok(SweepReport::new(study, &outcomes))
 }
 
-fn refuse_input(output: &Path, mut inputs: impl Iterator<Item = PathBuf>) -> Result<()> {
+fn refuse_input(output: &Path, inputs: &BTreeSet<PathBuf>) -> Result<()> {
     let Ok(real) = output.canonicalize() else { return Ok(()) };
-    if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
+    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
         let error = Error::new("it is an input, and would be overwritten", "write to another file");
         return Err(error.in_file(output.display()));
     }

@@ -74,6 +74,21 @@ fn an_output_is_checked_before_the_long_work() {
         let (_, message) = folder.run(&format!("{command} -o file/out.json"), 2);
         assert!(message.contains("file/out.json"), "{message}");
     }
+    for output in ["new.json/".to_owned(), "gone/out.json".to_owned(), "n".repeat(300) + ".json"] {
+        folder.run(&format!("pour cube:1 --container box:90x90x90 --runs 1000 -o {output}"), 2);
+    }
+}
+
+#[test]
+fn a_sweep_does_not_write_over_an_input_in_its_folder() {
+    let (folder, sieve) = (Folder::new(), "size,passing\n1,0\n2,100\n");
+    let study = "shape = 'disc:1'\ncontainer = 'box:9x9'\nruns = 1\nmethod = 'deposit'";
+    folder.write("study.toml", study);
+    folder.run("sweep study.toml -o out", 0);
+    folder.write("out/summary.csv", sieve);
+    folder.write("study.toml", format!("{study}\nscale = 'out/summary.csv'"));
+    assert!(folder.run("sweep study.toml -o out", 2).1.contains("it is an input"));
+    assert_eq!(folder.read("out/summary.csv"), sieve.as_bytes());
 }
 
 #[test]
