@@ -75,6 +75,9 @@ def shortcuts() -> Iterator[Figure]:
         "square:2 --container box:30x30 --runs 60",
         "ngon:5x1 --container box:24x24 --runs 12",
         "tetrahedron:1 --container box:5x5x5 --runs 8",
+        "disc:1 --container box:20x25 --runs 8",
+        "rect:8x1 --container box:50x50 --runs 24",
+        "cylinder:1x5 --container box:12x12x12 --runs 16",
     ):
         ours, reference = (pour(job + flag)["density"]["mean"] for flag in ("", " --reference"))
         yield near(f"`{job}`", ours, reference, 0.01)

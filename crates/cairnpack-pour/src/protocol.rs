@@ -4,6 +4,8 @@
 //! solver. Each dimension follows the experiments that it is validated against: solids are poured
 //! gently from just above the pile, and outlines are dropped one by one from well above it.
 
+use crate::part::Part;
+
 /// In lengths per second². A pile of rigid bodies doesn't depend on it; it only defines the second.
 pub const GRAVITY: f64 = 9.81;
 /// The depth below the surface to which new bodies still rearrange a pile with ample friction.
@@ -20,11 +22,11 @@ pub struct Protocol {
 }
 
 impl Protocol {
-    pub fn of(dimension: usize, reference: bool) -> Self {
+    pub fn of(dimension: usize, reference: bool, parts: &[Part]) -> Self {
         match dimension {
-            2 if reference => Self { drop: 3.0, rate: 0.3 },
-            // Under such hard impacts, our engine's short cuts pack about 0.02 too densely. Pouring
-            // three times as fast packs as much looser.
+            2 if reference || parts.iter().all(Part::is_disc) => Self { drop: 3.0, rate: 0.3 },
+            // Under such hard impacts, our engine's short cuts pack other outlines 0.01 to 0.02 too
+            // densely. Pouring three times as fast packs as much looser.
             2 => Self { drop: 3.0, rate: 0.9 },
             _ => Self { drop: 0.5, rate: 0.8 },
         }

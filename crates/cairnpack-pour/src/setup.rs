@@ -84,7 +84,7 @@ impl<'a> Setup<'a> {
             fit.ok_or_else(|| named(shape, cannot_fit(part, typical * largest, options, dimension)))
         });
         let fits = fits.collect::<Result<_>>()?;
-        let protocol = Protocol::of(dimension, options.reference);
+        let protocol = Protocol::of(dimension, options.reference, &parts);
         let setup = Self { options, dimension, unit, parts, recipe, reach, fits, vessel, protocol };
         if setup.expected_count() > MAX_BODIES as f64 {
             return Err(Error::new(

@@ -18,6 +18,8 @@ const STRIDE: f64 = 0.1;
 /// outlines, or in a smooth pile, whose steps are short anyway.
 const PASSES: f64 = 2.6;
 const RIGID_PASSES: f64 = 3.9;
+/// A slender body is a lever, and rings longer. It gets up to this many times the passes.
+const MAX_SLENDERNESS: f64 = 4.0;
 /// The share of the allowed overlap that our engine leaves alone. Parting two bodies ignores
 /// friction, so doing it at every tremor would make a pile creep.
 const SLOP: f64 = 0.3;
@@ -64,7 +66,11 @@ impl Tuning {
         let is_firm = gauge > 0.99 && options.friction >= FIRM_FRICTION;
         let smooth = options.friction < SMOOTH_FRICTION && !options.reference;
         let is_rigid = !options.reference && !smooth && (setup.dimension == 3 || !is_firm);
-        let passes = frequency * TICK * if is_rigid { RIGID_PASSES } else { PASSES };
+        let slenderness = setup.parts.iter().map(|part| part.slenderness).fold(1.0, f64::max);
+        let leverage = if options.reference { 1.0 } else { slenderness.min(MAX_SLENDERNESS) };
+        let passes = frequency.max(BASE_FREQUENCY * leverage)
+            * TICK
+            * if is_rigid { RIGID_PASSES } else { PASSES };
         Self {
             steps: steps as usize * if smooth { 2 } else { 1 },
             substeps: ((passes / steps).round() as usize).max(MIN_SUBSTEPS),

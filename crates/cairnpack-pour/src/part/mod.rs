@@ -3,7 +3,7 @@
 mod pieces;
 mod squaring;
 
-use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, FRAC_PI_4};
 use std::sync::Arc;
 
 use cairnpack_core::mass::Moments;
@@ -41,6 +41,8 @@ pub struct Part {
     pub inertia: DMat3,
     pub gauge: f64,
     pub thickness: f64,
+    /// Its length over its thickness, as a multiple of a ball's.
+    pub slenderness: f64,
     /// Whether its hull is round, or has so many corners that it may be.
     pub rolls: bool,
     pub hull_volume: f64,
@@ -88,6 +90,7 @@ impl Part {
             inertia: axes * moments.inertia() * axes.transpose(),
             gauge: metrics.gauge(),
             thickness: metrics.thickness(),
+            slenderness: metrics.length() / (dimension as f64 * metrics.thickness()),
             rolls: match &pieces.envelope {
                 Convex::Polytope(hull) => hull.corners.len() > MAX_ANGULAR_CORNERS,
                 Convex::Cuboid { .. } => false,
@@ -111,6 +114,11 @@ impl Part {
             solid: Arc::new(Solid::new(pieces.convexes, pieces.envelope)),
             true_bounds: true_bounds.mapped(&DAffine3::from_quat(standing)),
         })
+    }
+
+    /// Whether the hull of an outline is all but a circle.
+    pub fn is_disc(&self) -> bool {
+        self.rolls && self.hull_volume > 0.99 * FRAC_PI_4 * self.shadow * self.shadow
     }
 
     /// The least box that holds the envelope when it is turned.

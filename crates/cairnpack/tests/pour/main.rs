@@ -147,6 +147,17 @@ fn bouncing_bodies_and_the_reference_come_to_rest_too() {
 }
 
 #[test]
+fn rods_and_discs_pack_as_rapier_packs_them() {
+    // The means of `--reference`, over 16 and 6 runs. Rods that ring end 0.045 denser.
+    for (shape, container, rapier) in
+        [("rect:8x1", "box:50x50", 0.678), ("disc:1", "box:20x25", 0.822)]
+    {
+        let ours = mean_density(&options(shape, container, 8));
+        assert!((ours - rapier).abs() < 0.02, "{shape}: {ours}");
+    }
+}
+
+#[test]
 fn a_stricter_overlap_is_kept() {
     let mut options = options("cube:1", "box:4x4x5", 2);
     options.overlap = 1e-4;
