@@ -77,7 +77,9 @@ def shortcuts() -> Iterator[Figure]:
         "tetrahedron:1 --container box:5x5x5 --runs 8",
         "disc:1 --container box:20x25 --runs 8",
         "rect:8x1 --container box:50x50 --runs 24",
-        "cylinder:1x5 --container box:12x12x12 --runs 16",
+        "cylinder:1x3 --container box:9x9x9 --runs 24",
+        "cylinder:1x5 --container box:12x12x12 --runs 48",
+        "box:10x10x0.4 --container box:25x25x15 --runs 100",
     ):
         ours, reference = (pour(job + flag)["density"]["mean"] for flag in ("", " --reference"))
         yield near(f"`{job}`", ours, reference, 0.01)

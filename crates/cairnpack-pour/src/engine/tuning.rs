@@ -20,6 +20,10 @@ const PASSES: f64 = 2.6;
 const RIGID_PASSES: f64 = 3.9;
 /// A slender body is a lever, and rings longer. It gets up to this many times the passes.
 const MAX_SLENDERNESS: f64 = 4.0;
+/// Round rods creep on stale contacts. So round, convex solids more slender than this get the
+/// reference's steps, and contacts this many times fresher. Other solids gain nothing by it.
+const ROD_SLENDERNESS: f64 = 2.0;
+const ROD_FRESHNESS: f64 = 25.0;
 /// The share of the allowed overlap that our engine leaves alone. Parting two bodies ignores
 /// friction, so doing it at every tremor would make a pile creep.
 const SLOP: f64 = 0.3;
@@ -60,8 +64,12 @@ impl Tuning {
         let frequency = BASE_FREQUENCY * stiffness;
 
         let travel = setup.protocol.impact_speed() * TICK;
-
-        let steps = (travel * care / (STRIDE * libm::pow(gauge, 0.75))).round();
+        let has_rods = setup.dimension == 3
+            && setup.parts.iter().any(|part| part.rolls && part.slenderness > ROD_SLENDERNESS)
+            && setup.parts.iter().all(|part| part.solid.only().is_some());
+        let (shortening, freshness) =
+            if has_rods { (REFERENCE_CARE, ROD_FRESHNESS) } else { (care, 1.0) };
+        let steps = (travel * shortening / (STRIDE * libm::pow(gauge, 0.75))).round();
         let stride = travel / steps;
         let is_firm = gauge > 0.99 && options.friction >= FIRM_FRICTION;
         let smooth = options.friction < SMOOTH_FRICTION && !options.reference;
@@ -79,7 +87,7 @@ impl Tuning {
             smooth,
             // A body can sink a quarter of its thickness into another and still be pushed back.
             prediction: (1.25 * stride - thickness / 4.0).max(0.4 * stride),
-            recycle: (5.0 * depth).min(stride / 2.0),
+            recycle: (5.0 * depth / freshness).min(stride / 2.0),
         }
     }
 
