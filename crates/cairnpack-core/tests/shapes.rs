@@ -157,7 +157,7 @@ fn meshes_are_mended_where_their_form_is_plain() {
         (doubled, 8.0, "dropped 1 repeated"),
         (together(&[cube(2.0), cube(2.0)]), 8.0, "dropped 12 repeated"),
         (together(&[cube(2.0), cube(1.6)]), 12.096, "shells overlap"),
-        (cracked, 8.0, "joined 1 vertices"),
+        (cracked, 8.0, "joined 1 vertex across"),
         (flipped(hollow.clone()), 7.0, "inside out"),
         (hollow, 7.0, ""),
     ];

@@ -12,6 +12,32 @@ const NOTABLE_EXCESS: f64 = 0.005;
 /// The volume, as a share of the bounding box, that rounding leaves of faces that all cancel.
 const CANCELLED: f64 = 1e-9;
 
+/// The note on one repair, and on `#` of them.
+type Wording = [&'static str; 2];
+
+const JOINED: Wording =
+    ["joined 1 vertex across a small crack", "joined # vertices across small cracks"];
+const REPEATS: Wording = ["dropped 1 repeated triangle", "dropped # repeated triangles"];
+const BACKS: Wording = [
+    "dropped 1 triangle that is the back of another",
+    "dropped # triangles that are the backs of others",
+];
+const STRAYS: Wording = [
+    "dropped 1 triangle that is empty or doubled",
+    "dropped # triangles that are empty or doubled",
+];
+const SPLIT: Wording =
+    ["split 1 triangle to meet its neighbours", "split # triangles to meet their neighbours"];
+const TURNED: Wording = ["turned 1 triangle outwards", "turned # triangles outwards"];
+
+fn note(count: usize, [one, many]: Wording) -> Option<String> {
+    match count {
+        0 => None,
+        1 => Some(one.to_owned()),
+        _ => Some(many.replace('#', &count.to_string())),
+    }
+}
+
 /// Returns the solid that the triangles describe, and a note for each repair that it took.
 pub fn mend(raw: &Mesh) -> Result<(Mesh, Vec<String>)> {
     mend_with(raw, |_| None)
@@ -25,29 +51,23 @@ pub(super) fn mend_with(
     raw.require_sound_numbers()?;
     let mut mesh = raw.welded();
     let mut notes = Vec::new();
-    let mut repair = |mesh: &mut Mesh, step: fn(&mut Mesh) -> usize, verb: &str, what: &str| {
-        let count = step(mesh);
-        notes.extend((count > 0).then(|| format!("{verb} {count} {what}")));
+    let mut repair = |mesh: &mut Mesh, step: fn(&mut Mesh) -> usize, wording: Wording| {
+        notes.extend(note(step(mesh), wording));
     };
     if !mesh.open_edges().is_empty() {
-        repair(&mut mesh, cracks::join_vertices, "joined", "vertices across small cracks");
+        repair(&mut mesh, cracks::join_vertices, JOINED);
     }
-    repair(&mut mesh, drop_repeats, "dropped", "repeated triangles");
+    repair(&mut mesh, drop_repeats, REPEATS);
     let mut is_open = !mesh.open_edges().is_empty();
     // In a sound mesh, two such faces are where solids touch.
     if is_open || volume_of(mesh.faces()).abs() < CANCELLED * mesh.bounds().size().element_product()
     {
-        repair(&mut mesh, cracks::drop_backs, "dropped", "triangles that are the backs of others");
+        repair(&mut mesh, cracks::drop_backs, BACKS);
         is_open = !mesh.open_edges().is_empty();
     }
     if is_open {
-        repair(&mut mesh, cracks::drop_strays, "dropped", "triangles that are empty or doubled");
-        repair(
-            &mut mesh,
-            cracks::split_at_junctions,
-            "split",
-            "triangles to meet their neighbours",
-        );
+        repair(&mut mesh, cracks::drop_strays, STRAYS);
+        repair(&mut mesh, cracks::split_at_junctions, SPLIT);
     }
     let as_given = mesh.triangles.clone();
     if is_open {
@@ -57,18 +77,20 @@ pub(super) fn mend_with(
     turn_outwards(&mut mesh);
     let turned = as_given.iter().zip(&mesh.triangles).filter(|(old, new)| old != new).count();
     mesh.require_solid()?;
-    if let Some(note) = stepped {
-        notes.push(note);
+    if let Some(stepped) = stepped {
+        notes.push(stepped);
     } else if turned == mesh.triangles.len() {
         notes.push("the mesh was inside out; turned its faces outwards".to_owned());
-    } else if turned > 0 {
-        notes.push(format!("turned {turned} triangles outwards"));
+    } else {
+        notes.extend(note(turned, TURNED));
     }
     let excess = doubling::excess(&mesh);
     if excess > NOTABLE_EXCESS {
         notes.push(format!(
-"its shells overlap, so its volume and the densities come out about {:.0}% too high; export the union of its bodies to avoid that",
-100.0 * excess));
+            "its shells overlap, so its volume and the densities come out about {:.0}% too high; \
+             export the union of its bodies to avoid that",
+            100.0 * excess
+        ));
     }
     Ok((mesh, notes))
 }

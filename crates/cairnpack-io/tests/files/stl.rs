@@ -89,7 +89,7 @@ fn faults_of_the_surface_are_mended_with_a_note() {
     let cases = [
         (altered(|faces| faces.iter_mut().step_by(3).for_each(|face| face.swap(0, 1))), "turned 4"),
         (altered(|faces| faces.extend_from_within(..2)), "2 repeated"),
-        (altered(|faces| faces.push([a, c, b])), "backs of others"),
+        (altered(|faces| faces.push([a, c, b])), "back of another"),
         (altered(|faces| faces.extend(backs().take(2))), "backs of others"),
         (altered(|faces| faces.extend(backs())), "backs of others"),
         (altered(|faces| faces.push([a, m, b])), "empty or doubled"),
