@@ -12,6 +12,11 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Whether the extension is one of these, in any case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.contains(&extension(path).as_str())
+}
+
 fn cannot_write(error: impl std::fmt::Display) -> Error {
     Error::new(
         format!("it can't be written: {error}"),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::cli::host::{Host, Tone};
 use crate::cli::terminal::Terminal;
 use crate::{Error, Layout, Monitor, Result, Shape};
-use cairnpack_io::{check_format, existing_sheets, sheet_path_like};
+use cairnpack_io::{check_format, existing_sheets, has_extension, sheet_path_like};
 use serde::Serialize;
 
 const ANOTHER_FILE: &str = "write to another file";
@@ -45,10 +45,6 @@ impl OutputFlags {
         let (output, picture) = (self.output.clone(), self.picture.clone());
         Output { output, picture, json: self.json, quiet: self.quiet, host }
     }
-}
-
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|e| own.eq_ignore_ascii_case(e)))
 }
 
 /// Where a path leads, whether or not its file exists yet.

@@ -2,10 +2,11 @@
 
 use crate::{Error, PourInputs, PourOptions, PourReport, PourRequest, Result, Unit};
 use cairnpack_core::metrics::Metrics;
+use cairnpack_io::has_extension;
 use serde::Serialize;
 
 use crate::cli::figures::{counted, lengths, rounded};
-use crate::cli::output::{Output, OutputFlags, has_extension};
+use crate::cli::output::{Output, OutputFlags};
 use crate::cli::{Host, Outcome, pass_on, pour_summary};
 
 /// What is poured, and into what, when nothing is named.

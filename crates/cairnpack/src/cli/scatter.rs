@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::scatter::{self, ExportOptions, Object, Region, ScatterReport, Scene, World};
 use crate::{Error, Layout, Result, Unit};
+use cairnpack_io::has_extension;
 use cairnpack_io::landscape::Landscape;
 use serde::Serialize;
 
 use crate::cli::figures::{counted, rounded, row};
-use crate::cli::output::{self, Output, OutputFlags, has_extension, listed, printable};
+use crate::cli::output::{self, Output, OutputFlags, listed, printable};
 use crate::cli::{Host, Outcome};
 
 /// Along each side of the region that is taken if none is given.

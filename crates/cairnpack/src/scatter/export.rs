@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use cairnpack_io::has_extension;
 use cairnpack_io::landscape::{Landscape, Thing};
 use glam::DVec2;
 
@@ -21,12 +22,8 @@ pub struct ExportOptions {
     pub ground: bool,
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 fn shows_meshes(path: &Path) -> bool {
-    has_extension(path, "glb") || has_extension(path, "html")
+    has_extension(path, &["glb", "html"])
 }
 
 fn thing(object: &Object) -> Thing {
@@ -107,13 +104,13 @@ pub fn export_layout(
     if !(Landscape::suits(layout) && Landscape::writes(path)) {
         return crate::export(layout, path).map(|_| notes);
     }
-    let (mut landscape, is_glb) = (Landscape::of(layout)?, has_extension(path, "glb"));
+    let (mut landscape, is_glb) = (Landscape::of(layout)?, has_extension(path, &["glb"]));
     if shows_meshes(path) {
         let failures =
             landscape.looks.iter_mut().filter_map(|look| look.load(&options.folder).err());
         notes.extend(failures.map(|error| format!("a stand-in is used: {error}")));
     }
-    let shows_ground = if is_glb { options.ground } else { !has_extension(path, "csv") };
+    let shows_ground = if is_glb { options.ground } else { !has_extension(path, &["csv"]) };
     let ground = if shows_ground { recorded_ground(layout, &options.folder) } else { Ok(None) };
     let world = ground.unwrap_or_else(|error| {
         notes.push(format!("the ground is shown flat: {error}"));
