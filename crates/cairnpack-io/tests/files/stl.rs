@@ -94,7 +94,7 @@ fn faults_of_the_surface_are_mended_with_a_note() {
         (altered(|faces| faces.extend(backs())), "backs of others"),
         (altered(|faces| faces.push([a, m, b])), "empty or doubled"),
         (altered(|faces| faces.extend([[a, a, b], [c, c, c]])), ""),
-        (altered(|faces| faces[3][1] += 2e-5), "small cracks"),
+        (altered(|faces| faces[3][1] += 2e-5), "1 vertex across a small crack"),
         (altered(|faces| drop(faces.splice(..1, [[a, m, c], [m, n, c], [n, b, c]]))), "split 1"),
         (altered(|faces| faces.iter_mut().flatten().for_each(|p| *p += 1e6)), ""),
     ];
