@@ -40,7 +40,7 @@ pub use export::{
     check_format, check_output, existing_sheets, export, export_overlaid, export_picture,
     sheet_path_like,
 };
-pub use files::has_extension;
+pub use files::{extension, has_extension};
 pub use greys::{Greys, read_greys};
 pub use input::{SizeLimit, hush_reader_panics};
 pub use layout_json::{encode as encode_layout, parse as parse_layout};

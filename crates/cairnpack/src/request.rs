@@ -135,6 +135,5 @@ impl PourRequest {
 }
 
 fn names_table(text: &str) -> bool {
-    let extension = Path::new(text).extension().unwrap_or_default();
-    ["csv", "tsv", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    cairnpack_io::has_extension(Path::new(text), &["csv", "tsv", "txt"])
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Layout, MeasureOptions, MeasureReport, Result, Unit};
 use cairnpack_core::words::split_quantity;
+use cairnpack_io::has_extension;
 
 use crate::cli::figures::{counted, lengths, rounded, row};
 use crate::cli::output::printable;
@@ -95,11 +96,9 @@ impl Arguments {
     fn prepare(&self) -> Result<()> {
         let refuse =
             |path: &Path, cause, remedy| Err(Error::new(cause, remedy).in_file(path.display()));
-        if let Some(path) = &self.picture {
-            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-            if path.is_dir() || (extension != "png" && extension != "svg") {
-                return refuse(path, "this names no picture", "end it in .png or .svg, or use -o");
-            }
+        let names_no_picture = |path: &Path| path.is_dir() || !has_extension(path, &["png", "svg"]);
+        if let Some(path) = self.picture.as_ref().filter(|path| names_no_picture(path)) {
+            return refuse(path, "this names no picture", "end it in .png or .svg, or use -o");
         }
         let inputs: Vec<_> =
             self.layouts.iter().filter_map(|own| own.canonicalize().ok()).collect();

@@ -50,7 +50,7 @@ enum Target {
 
 fn target(path: &Path) -> Result<Target> {
     let ends_in_slash = path.to_string_lossy().ends_with(std::path::is_separator);
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = cairnpack_io::extension(path);
     match extension.as_str() {
         _ if path.join(SWEEP_MARKER).exists() => {
             let cause = "it holds a sweep, whose summary would be overwritten";
