@@ -39,6 +39,7 @@ class Cost:
 
 def pour(program: Path, job: str, method: str, seed: int) -> Cost:
     flags = f"--method {method} --seed {seed} --runs 1 --threads 1 --quiet --json"
+    flags += " --lid skim" if method == "dynamics" else ""
     command = [str(program), "pour", *job.split(), *flags.split()]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
         assert child.stdout is not None

@@ -25,13 +25,13 @@ PEERS = {
 class Work:
     shape: str | Path
     container: str
-    # Without a count, the container is filled.
+    # Without a count, the container is heaped and skimmed, as the peers do it.
     count: int | None = None
     runs: int = 1
     threads: int = 1
 
     def flags(self) -> list[object]:
-        return ["--count", self.count] if self.count else []
+        return ["--count", self.count] if self.count else ["--lid", "skim"]
 
 
 @dataclass

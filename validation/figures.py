@@ -34,3 +34,8 @@ def pour(arguments: str) -> Any:
     if not all(run["settled"] for run in report["runs"]):
         sys.exit(f"a run of `{arguments}` did not settle")
     return report
+
+
+def skimmed(arguments: str) -> Any:
+    """As the piles of the literature are made, on whose top nobody works."""
+    return pour(f"{arguments} --lid skim")

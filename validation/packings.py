@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from figures import Figure, near, pour
+from figures import Figure, near, pour, skimmed
 
 # Baker & Kudrolli 2010, for plastic dice: loose and shaken. Each box is about eight bodies wide.
 PLATONIC = {
@@ -16,13 +16,14 @@ TAPS = 10
 
 
 def bulk_density(arguments: str) -> float:
-    return float(pour(arguments)["bulk_density"]["mean"])
+    return float(skimmed(arguments)["bulk_density"]["mean"])
 
 
 def deposited() -> Iterator[Figure]:
     """Bulk density of deposited spheres, 10 runs, against Visscher & Bolsterli 1972"""
     for box in ("box:15x15x15", "box:30x30x60"):
-        ours = bulk_density(f"sphere:1 --container {box} --method deposit")
+        beds = pour(f"sphere:1 --container {box} --method deposit --runs 10")
+        ours = beds["bulk_density"]["mean"]
         yield near(f"`{box}`", ours, 0.582, 0.01)
 
 
@@ -36,7 +37,7 @@ def spheres() -> Iterator[Figure]:
 def tubes() -> Iterator[Figure]:
     """Bed voidage of spheres at friction 0.1, 20 diameters high, 4 runs, against Dixon 1988"""
     for width, within in ((4, 0.05), (6, 0.03), (10, 0.03)):
-        bed = pour(f"sphere:1 --container cylinder:{width}x20 --friction 0.1 --runs 4")
+        bed = skimmed(f"sphere:1 --container cylinder:{width}x20 --friction 0.1 --runs 4")
         dixon = 0.4 + 0.05 / width + 0.412 / width**2
         yield near(f"{width} diameters wide", 1 - bed["bed_density"]["mean"], dixon, within)
 

@@ -4,11 +4,11 @@ import argparse
 import math
 import sys
 from collections.abc import Callable, Iterator
-from statistics import mean
 from typing import Any
 
+from counts import estimates, safe_count
 from cutting import cutting
-from figures import Figure, near, pour
+from figures import Figure, near, skimmed
 from order import random_points, square_lattice
 from packings import deposited, platonic, spheres, tubes
 
@@ -27,7 +27,7 @@ BOX2D_SQUARES = {
 def squares() -> Iterator[Figure]:
     """Density of squares in 40 x 40, 30 runs, against Box2D"""
     for edge, (density, within) in BOX2D_SQUARES.items():
-        ours = pour(
+        ours = skimmed(
             f"square:{edge} --container box:40x40 --friction 1 --wall-friction 0.45 --runs 30"
         )
         yield near(f"edge {edge}", ours["density"]["mean"], density, within)
@@ -35,21 +35,8 @@ def squares() -> Iterator[Figure]:
 
 def cubes() -> Iterator[Figure]:
     """Bulk density of unit cubes in 12 x 12 x 14, 10 runs"""
-    ours = pour("cube:1 --container box:12x12x14")["bulk_density"]["mean"]
+    ours = skimmed("cube:1 --container box:12x12x14 --runs 10")["bulk_density"]["mean"]
     yield Figure("friction 0.5", ours, "0.52 to 0.59", 0.52, 0.59)
-
-
-def safe_count() -> Iterator[Figure]:
-    """Share of 100 fresh fills that reach the safe count of 10 runs, averaged over 10 seeds"""
-    for job in (
-        "cube:16 --container box:100x100x60",
-        "cylinder:1x2 --container cylinder:5x4",
-        "square:10 --container box:40x40",
-    ):
-        fresh = [run["count"] for run in pour(f"{job} --runs 100 --seed 1000")["runs"]]
-        bounds = [pour(f"{job} --seed {seed}")["safe_count"] for seed in range(1, 11)]
-        share = mean(count >= bound for count in fresh for bound in bounds)
-        yield Figure(f"`{job}`", share, "at least 0.90", 0.9, 1.0)
 
 
 def scale() -> Iterator[Figure]:
@@ -57,7 +44,8 @@ def scale() -> Iterator[Figure]:
 
     def density(factor: float, seed: int) -> Any:
         shape, box = f"{factor}x{1.5 * factor}", "x".join([str(5 * factor)] * 3)
-        return pour(f"cylinder:{shape} --container box:{box} --runs 30 --seed {seed}")["density"]
+        job = f"cylinder:{shape} --container box:{box} --runs 30 --seed {seed}"
+        return skimmed(job)["density"]
 
     plain = density(1, seed=1)
     for seed, factor in enumerate((0.001, 1000), start=2):
@@ -81,7 +69,7 @@ def shortcuts() -> Iterator[Figure]:
         "cylinder:1x5 --container box:12x12x12 --runs 48",
         "box:10x10x0.4 --container box:25x25x15 --runs 100",
     ):
-        ours, reference = (pour(job + flag)["density"]["mean"] for flag in ("", " --reference"))
+        ours, reference = (skimmed(job + own)["density"]["mean"] for own in ("", " --reference"))
         yield near(f"`{job}`", ours, reference, 0.01)
 
 
@@ -89,7 +77,7 @@ GROUPS: dict[str, Callable[[], Iterator[Figure]]] = {
     group.__name__: group
     for group in (
         *(squares, cubes, deposited, spheres, tubes, platonic),
-        *(random_points, square_lattice, safe_count, scale, shortcuts, cutting),
+        *(random_points, square_lattice, safe_count, estimates, scale, shortcuts, cutting),
     )
 }
 

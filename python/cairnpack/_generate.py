@@ -1,14 +1,16 @@
 """The commands that make layouts."""
 
+import functools
 import os
 from collections.abc import Mapping, Sequence
+from time import monotonic
 from typing import Any, Literal
 
 import numpy as np
 
 from ._call import Progress, calling, text
 from ._errors import InputError
-from ._results import LayoutResult
+from ._results import LayoutResult, PourResult
 from ._shapes import Part, PathLike, ShapeLike, spread
 from ._toml import toml
 
@@ -19,6 +21,8 @@ def pour(
     container_is: Literal["cavity", "shell"] | None = None,
     units: str | None = None,
     runs: int | None = None,
+    precision: float | None = None,
+    lid: Literal["level", "skim", "untouched"] | None = None,
     count: int | None = None,
     part_mass: str | float | Sequence[str | float] | None = None,
     max_mass: str | float | None = None,
@@ -41,7 +45,7 @@ def pour(
     picture: PathLike | None = None,
     quiet: bool = False,
     progress: Progress | None = None,
-) -> LayoutResult:
+) -> PourResult:
     """Throws objects into a container: how many fit with the lid closed?
 
     None stands for the default that `cairnpack pour --help` shows.
@@ -51,10 +55,14 @@ def pour(
         container: A word such as "box:300x200x150mm", a file, a mesh or a polygon.
         container_is: Whether a container's mesh is the space to fill or the bin around it.
         units: The unit of files and arrays that have none.
-        runs: How many times to make the experiment.
+        runs: Make just so many real pours, and not as many as `precision` takes.
+        precision: How near the mean must be to the truth, as a share of it. A large container is
+            estimated from small samples.
+        lid: Whether what sticks out is thrown in again where the pile is low, is removed, or ends
+            the fill.
         count: Pour just so many: how likely is it that they fit, and how high is the pile?
         part_mass: The mass of one part, such as "12g", or of one of each shape.
-        max_mass: The most that the contents may weigh, such as "15kg".
+        max_mass: The most that the contents may weigh, such as "15kg". The pour stops there.
         seed: The same seed gives the same result.
         threads: How many runs are made side by side.
         record: Have the viewer replay the first run; `output` must be an .html file.
@@ -78,7 +86,7 @@ def pour(
 
     Returns:
         `safe_count`, `count`, `density`, the table `runs` and the other keys of `--json`, and the
-        first run's `layout`.
+        first run's `layout`. If the result is `estimated`, that is poured when it is first read.
 
     Raises:
         InputError: If a shape, file or option is malformed.
@@ -88,9 +96,13 @@ def pour(
         raise InputError("the list of shapes is empty", "give at least one")
     if any(isinstance(shape, Part) for shape in spread(shapes)):
         raise TypeError("a Part is for `nest`; to pour several shapes, give their shares in `mix`")
+    start = monotonic()
     with calling() as call:
-        options["container"] = None if container is None else call.shape(container)
-        return LayoutResult(call.run("pour", map(call.shape, spread(shapes)), options))
+        named = options | {"container": None if container is None else call.shape(container)}
+        reply = call.run("pour", map(call.shape, spread(shapes)), named)
+    once = options | {"runs": 1, "precision": None, "progress": None, "quiet": True}
+    again = functools.partial(pour, *once.pop("shapes"), **once)
+    return PourResult(reply, again, monotonic() - start, quiet)
 
 
 def nest(

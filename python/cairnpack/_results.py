@@ -2,10 +2,12 @@
 
 import base64
 import json
+from collections.abc import Callable
 from typing import Any
 
 from . import _native
 from ._call import drawn
+from ._errors import InputError, Note, warn
 from ._layout import Layout
 from ._record import Result
 from ._shapes import PathLike
@@ -68,6 +70,31 @@ class LayoutResult(PicturedResult):
 
     def _repr_png_(self) -> bytes | None:
         return self._own_picture() or (None if self._layout is None else self._layout._repr_png_())
+
+
+class PourResult(LayoutResult):
+    """What `pour` found. An estimate makes the real pour for its `layout` when that is read."""
+
+    def __init__(
+        self, reply: _native.Reply, again: Callable[[], LayoutResult], seconds: float, quiet: bool
+    ) -> None:
+        super().__init__(reply)
+        self._again = again if self._layout is None else None
+        self._seconds, self._quiet = seconds, quiet
+
+    @property
+    def layout(self) -> Layout:
+        """The pile of the first real pour."""
+        if self._again:
+            bodies = self["count"].mean
+            seconds = self._seconds * bodies / sum(sample["count"] for sample in self["samples"])
+            cost = f"about {bodies:.0f} bodies, which needs about {2 * seconds + 1:.0f} s"
+            warn([] if self._quiet else [f"the layout takes a real pour of {cost}"], Note)
+            real = self._again()
+            if [part.volume for part in real["parts"]] != [part.volume for part in self["parts"]]:
+                raise InputError("a shape has changed since the estimate", "call `pour` again")
+            self._layout, self._again = real.layout, None
+        return super().layout
 
 
 class CheckResult(LayoutResult):

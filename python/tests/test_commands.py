@@ -189,3 +189,12 @@ def test_the_stub_names_all_that_is_compiled():
     stub = Path(cairnpack.__file__).with_name("_native.pyi").read_text()
     declared = re.findall(r"^(?:def |class )?(\w+)[(:]", stub, re.M)
     assert set(declared) == {name for name in dir(cairnpack._native) if name[0] != "_"}
+
+
+def test_an_estimate_pours_its_layout_when_that_is_read():
+    result = cairnpack.pour("sphere:1", container="box:16x16x16", method="deposit")
+    assert result.estimated and len(result.runs) == 0
+    result = pickle.loads(pickle.dumps(result))
+    with pytest.warns(cairnpack.Note, match="a real pour of about 4"):
+        assert abs(len(result.layout) / result.count.mean - 1) < 0.03
+    assert result.layout is result.layout

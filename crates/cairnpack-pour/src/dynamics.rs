@@ -5,13 +5,12 @@ use std::ops::ControlFlow;
 
 use cairnpack_core::Result;
 use cairnpack_core::queries::Problem;
-use cairnpack_core::random::Random;
 use glam::DVec3;
 
-use crate::experiment::{Outcome, Progress, sticks_out};
-use crate::pile::{Body, Feed, Pile};
+use crate::experiment::{Outcome, Progress};
+use crate::lid::{Packing, Rule};
+use crate::pile::{Body, Feed, Pile, Until};
 use crate::setup::{Pose, Setup};
-use crate::supply::Item;
 
 /// How often a pile that overlaps too much is stiffened and settled again.
 const MAX_REPAIRS: usize = 7;
@@ -19,8 +18,6 @@ const MAX_REPAIRS: usize = 7;
 const TANGLED: f64 = 0.05;
 /// A few overlaps that outlast this many repairs are not for want of stiffness.
 const STUBBORN_ROUND: usize = 3;
-/// A pour takes about as long as this many taps.
-const TAPS_PER_POUR: f64 = 2.0;
 
 pub fn run(
     setup: &Setup,
@@ -28,42 +25,58 @@ pub fn run(
     record: bool,
     progress: &mut Progress,
 ) -> ControlFlow<(), Result<Outcome>> {
-    let options = setup.options;
-    let (mut pile, mut feed) = (Pile::new(setup), Feed::new(setup, seed));
-    if record {
-        pile.record();
-    }
-    let work = TAPS_PER_POUR + options.shake as f64;
-    let mut pouring = |done: f64| progress(done * TAPS_PER_POUR / work);
-    match options.count {
-        Some(count) => feed.pour(&mut pile, count, &mut pouring)?,
-        // A heap sinks as it settles, so it is topped up once.
-        None => (0..2).try_for_each(|_| top_up(&mut pile, &mut feed, &mut pouring))?,
-    }
-    let mut random = Random::new(seed.rotate_left(32) ^ 1);
-    for tap in 0..options.shake {
-        let mut shaking = |_| progress((TAPS_PER_POUR + tap as f64) / work);
-        pile.tap(&mut random, &mut shaking)?;
-        match options.count {
-            Some(_) => {}
-            // The next tap comes before the new bodies are at rest.
-            None if tap + 1 < options.shake => feed.heap(&mut pile, &mut shaking)?,
-            None => top_up(&mut pile, &mut feed, &mut shaking)?,
+    let poured = |rule: Rule, progress: &mut Progress| {
+        let mut packing = Packing::new(setup, seed, rule);
+        if record {
+            packing.pile.record();
+        }
+        packing.fill(seed, progress).map_continue(|()| packing)
+    };
+    let (rule, count) = (Rule::of(setup), setup.options.count.unwrap_or(0));
+    let solid = count as f64 * setup.mean(|part| part.volume, setup.dimension);
+    if rule == Rule::Closed || solid <= setup.vessel.volume || setup.options.max_mass.is_some() {
+        let mut packing = poured(rule, progress)?;
+        let falls_short = |packing: &Packing| {
+            packing.pile.load.count < count && !packing.is_spent && rule != Rule::Closed
+        };
+        if !falls_short(&packing) {
+            let outcome = finish(&mut packing, seed, progress)?;
+            if !falls_short(&packing) {
+                return ControlFlow::Continue(outcome);
+            }
         }
     }
-    if options.count.is_none() {
-        skim(&mut pile, setup);
-    }
+    let mut outcome = finish(&mut poured(Rule::Overflow, progress)?, seed, progress)?;
+    outcome.iter_mut().for_each(|outcome| outcome.run.fits = false);
+    ControlFlow::Continue(outcome)
+}
+
+/// The bodies of a fill that has come roughly to rest, and whether it has.
+pub fn sample(
+    setup: &Setup,
+    seed: u64,
+    progress: &mut Progress,
+) -> ControlFlow<(), (Vec<Pose>, bool)> {
+    let mut packing = Packing::new(setup, seed, Rule::of(setup));
+    packing.fill(seed, progress)?;
+    let settled = packing.settle(true, progress)?;
+    ControlFlow::Continue((packing.pile.bodies().map(|(_, body)| body.pose()).collect(), settled))
+}
+
+/// Settles a filled container until its lid closes and its bodies keep the promised overlap.
+fn finish(
+    packing: &mut Packing,
+    seed: u64,
+    progress: &mut Progress,
+) -> ControlFlow<(), Result<Outcome>> {
     let mut repairs = 0;
     loop {
-        let mut settled = pile.settle(false, progress)?;
-        while options.count.is_none() && skim(&mut pile, setup) {
-            settled = pile.settle(false, progress)?;
-        }
+        let settled = packing.settle(false, progress)?;
+        let Packing { pile, feed, .. } = packing;
         let bodies: Vec<Pose> = pile.bodies().map(|(_, body)| body.pose()).collect();
-        match Outcome::of(setup, seed, &bodies, settled, false) {
+        match Outcome::of(pile.setup, seed, &bodies, settled) {
             Ok(Outcome { problems, .. }) if !problems.is_empty() && repairs < MAX_REPAIRS => {
-                repair(&mut pile, &mut feed, &problems, repairs, progress)?;
+                repair(pile, feed, &problems, repairs, progress)?;
             }
             outcome => {
                 let recording = pile.recording();
@@ -72,19 +85,6 @@ pub fn run(
         }
         repairs += 1;
     }
-}
-
-fn top_up(pile: &mut Pile, feed: &mut Feed, progress: &mut Progress) -> ControlFlow<()> {
-    feed.heap(pile, progress)?;
-    pile.settle(true, progress).map_continue(drop)
-}
-
-/// The lid rule: removes whatever isn't wholly inside, and says whether there was anything.
-fn skim(pile: &mut Pile, setup: &Setup) -> bool {
-    let out = pile.bodies().filter(|(_, body)| sticks_out(setup, &body.pose(), false));
-    let out: Vec<usize> = out.map(|(id, _)| id).collect();
-    pile.remove(&out);
-    !out.is_empty()
 }
 
 /// Stiffens the contacts and frees the bodies around each problem, more of them each `round`.
@@ -105,15 +105,15 @@ fn repair(
         tangled.filter_map(|problem| problem.bodies.iter().max().copied()).collect();
     later.sort_unstable();
     later.dedup();
-    let (ids, items): (Vec<usize>, Vec<Item>) =
-        later.iter().map(|&i| (bodies[i].0, bodies[i].1.pose().item)).unzip();
+    let ids: Vec<usize> = later.iter().map(|&i| bodies[i].0).collect();
 
     let reach = 2.0 * f64::from(1 << round);
     pile.thaw(|body| spots.iter().any(|spot| spot.distance(body.position) < reach));
     pile.stiffen();
     if !ids.is_empty() {
-        pile.remove(&ids);
-        feed.pour_again(pile, items, progress)?;
+        let count = pile.load.count;
+        pile.remove(&ids).into_iter().for_each(|item| feed.supply.put_back(item));
+        feed.rain(pile, Until::Count(count), progress)?;
     }
     ControlFlow::Continue(())
 }

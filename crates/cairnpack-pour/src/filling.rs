@@ -16,6 +16,8 @@ const LARGE_TRIES: usize = 12;
 
 pub struct Filling<'a> {
     setup: &'a Setup<'a>,
+    /// The height up to which bodies are poured.
+    top: f64,
     /// Everything below is known to be complete.
     level: f64,
     tried: usize,
@@ -26,14 +28,19 @@ pub struct Filling<'a> {
 }
 
 impl<'a> Filling<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
-        Self { setup, level: 0.0, tried: 0, large_tries: 0, placed: VecDeque::new() }
+    pub fn new(setup: &'a Setup, top: f64) -> Self {
+        Self { setup, top, level: 0.0, tried: 0, large_tries: 0, placed: VecDeque::new() }
     }
 
     /// The heights at which a place for the next body is looked for, given the pile's [`surface`].
     pub fn band(&self, surface: f64) -> [f64; 2] {
-        let middle = self.level.max(surface).min(self.setup.top());
+        let middle = self.reached(surface).min(self.top);
         [middle - 1.0, middle + 1.0]
+    }
+
+    /// The height below which there is no more room.
+    pub fn reached(&self, surface: f64) -> f64 {
+        self.level.max(surface)
     }
 
     /// Notes whether a body found a place, and says whether the container is now full.
@@ -47,13 +54,10 @@ impl<'a> Filling<'a> {
         surface: f64,
         supply: &mut Supply,
     ) -> bool {
-        let (setup, level) = (self.setup, self.level.max(surface));
+        let (setup, level) = (self.setup, self.reached(surface));
         let ordinary = setup.mean(|part| part.solid.reach, 1);
         let is_large = setup.scaled(item).reach() > 1.001 * ordinary;
-        if !placed
-            && is_large
-            && setup.options.count.is_none()
-            && level < setup.top() - 3.0 * ordinary
+        if !placed && is_large && setup.options.count.is_none() && level < self.top - 3.0 * ordinary
         {
             self.large_tries = (self.large_tries + 1) % LARGE_TRIES;
             if self.large_tries > 0 {
@@ -74,9 +78,9 @@ impl<'a> Filling<'a> {
         if self.tried < window || self.placed.len() as f64 > STRAGGLERS * window as f64 {
             return false;
         }
-        *self = Self { level: level + 0.5, ..Self::new(self.setup) };
+        *self = Self { level: level + 0.5, ..Self::new(self.setup, self.top) };
         // A body that finds no way in just above the mouth finds none higher up.
-        let last = setup.top().min(surface.max(setup.vessel.height) + 2.0 * setup.reach);
+        let last = self.top.min(surface.max(setup.vessel.height) + 2.0 * setup.reach);
         setup.vessel.section().is_some() || self.level >= last
     }
 }

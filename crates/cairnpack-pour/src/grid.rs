@@ -41,7 +41,7 @@ fn in_circle(vessel: &Prism, radius: f64, part: &Part, rotation: DQuat) -> usize
             let centre = |x: i64| (DVec2::new(x as f64, y as f64) + shift) * cell;
             let clear = |x: &i64| {
                 let spot = centre(*x) - bounds.centre().xy();
-                vessel.overhang(Scaled { part, scale: 1.0 }, Fit { rotation, spot }) <= SNUG
+                vessel.overhang(Scaled::new(part, 1.0), Fit { rotation, spot }) <= SNUG
             };
             // The clear cells of a row are in one stretch, and their middles are inside.
             let half_chord = (radius * radius - centre(0).y * centre(0).y).max(0.0).sqrt();

@@ -1,74 +1,142 @@
-//! Many runs, side by side.
+//! A job from its options to its report.
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use cairnpack_core::random::run_seed;
-use cairnpack_core::{Error, Layout, Monitor, Result};
+use cairnpack_core::{Error, Geometry, Layout, Monitor, Result};
 use glam::DVec3;
+use rayon::ThreadPool;
 
 use crate::contact::Convex;
-use crate::experiment::Outcome;
+use crate::estimate::Plan;
+use crate::experiment::{Outcome, Progress};
+use crate::series::series;
 use crate::setup::Setup;
-use crate::{PourOptions, PourReport, Recording, Run, experiment};
+use crate::{Lid, PourOptions, PourReport, Run, Stop, effort, experiment};
 
-/// The steps in which a run's progress is counted.
-const RUN_STEPS: f64 = 1e6;
+/// A rehearsal pours so many bodies, in a box that is so many lengths wide.
+const REHEARSED_BODIES: usize = 300;
+const REHEARSED_SIDE: f64 = 6.0;
 
-/// Pours the shapes into the container `options.runs` times, and sums up.
+/// Pours the shapes into the container, as often as `options.runs` or `options.precision` asks, and
+/// sums up. Without `runs`, a large container is `estimated` from small samples.
 ///
 /// If `monitor` stops the job, the report holds the runs that had finished.
 ///
 /// # Errors
-/// If a setting is out of range, a shape is malformed or can't fit, or a run would hold more than
-/// 10 million bodies.
+/// If a setting is out of range, a shape is malformed or can't get in, or a run would hold more
+/// than 10 million bodies.
 pub fn pour(options: &PourOptions, monitor: &dyn Monitor) -> Result<PourReport> {
-    options.validate()?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build();
-    let pool =
-        pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))?;
-    let job = pool.install(|| Job::new(options))?;
+    let pouring = Pouring::new(options)?;
+    if !(pouring.is_estimated() && options.layout) {
+        return pouring.answer(monitor);
+    }
+    let mut report = pouring.answer(&|done: f64| monitor.report(done / 2.0))?;
+    pouring.add_layout(&mut report, &|done: f64| monitor.report((1.0 + done) / 2.0))?;
+    Ok(report)
+}
 
-    let (next, done, stopped) = (AtomicUsize::new(0), AtomicU64::new(0), AtomicBool::new(false));
-    let finished = Mutex::new(Finished::default());
-    // Runs are taken in order, so that a stopped job keeps its first ones.
-    let outcomes = pool.broadcast(|_| -> Result<()> {
-        loop {
-            let index = next.fetch_add(1, Relaxed);
-            if index >= options.runs || stopped.load(Relaxed) {
-                return Ok(());
-            }
-            let mut counted = 0;
-            let mut progress = |fraction: f64| {
-                let more = ((fraction.min(1.0) * RUN_STEPS) as u64).saturating_sub(counted);
-                counted += more;
-                let steps = done.fetch_add(more, Relaxed) + more;
-                if monitor.report(steps as f64 / RUN_STEPS / options.runs as f64).is_break() {
-                    stopped.store(true, Relaxed);
-                }
-                if stopped.load(Relaxed) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            };
-            let (seed, record) = (run_seed(options.seed, index), options.record && index == 0);
-            if let ControlFlow::Continue(outcome) =
-                experiment::run(&job.0, seed, record, &mut progress)
-            {
-                finished.lock().unwrap_or_else(|e| e.into_inner()).add(index, outcome?);
-                let _ = progress(1.0);
-            }
+/// The steps of [`pour`], for a caller that has something to say between them.
+pub struct Pouring<'a> {
+    pool: ThreadPool,
+    setup: Setup<'a>,
+    plan: Option<Plan>,
+}
+
+impl<'a> Pouring<'a> {
+    /// Checks the options, prepares the shapes, and chooses between real pours and samples.
+    pub fn new(options: &'a PourOptions) -> Result<Self> {
+        options.validate()?;
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build();
+        let pool =
+            pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))?;
+        let Job(setup) = pool.install(|| Job::new(options))?;
+        Ok(Self { pool, plan: Plan::new(&setup), setup })
+    }
+
+    /// Whether samples will stand in for the container.
+    pub fn is_estimated(&self) -> bool {
+        self.plan.is_some()
+    }
+
+    /// Roughly how many bodies a real pour takes.
+    pub fn expected_count(&self) -> usize {
+        self.setup.expected_count() as usize
+    }
+
+    /// The figures, with the first run's layout unless they are estimated.
+    pub fn answer(&self, monitor: &dyn Monitor) -> Result<PourReport> {
+        let setup = &self.setup;
+        if let Some(plan) = &self.plan {
+            return plan.report(setup, &self.pool, monitor);
         }
-    });
-    outcomes.into_iter().collect::<Result<()>>()?;
+        let wanted = |runs: &[Run]| effort::wanted_runs(setup, runs);
+        let (runs, first, interrupted) = self.runs(wanted, monitor)?;
+        Ok(PourReport { interrupted, ..PourReport::new(setup, runs) }.with_pile(first))
+    }
 
-    let Finished { mut runs, first, recording } =
-        finished.into_inner().unwrap_or_else(|e| e.into_inner());
-    runs.sort_by_key(|entry| entry.0);
-    let runs = runs.into_iter().map(|entry| entry.1).collect();
-    Ok(PourReport { recording, ..PourReport::new(&job.0, runs, first.map(|entry| entry.1)) })
+    /// Gives an estimate one real pour, with its layout. The figures stay as they are.
+    pub fn add_layout(&self, report: &mut PourReport, monitor: &dyn Monitor) -> Result<()> {
+        if !report.interrupted {
+            let (runs, first, interrupted) = self.runs(|_| 1, monitor)?;
+            let overlap_met = runs.iter().all(|run| run.overlap <= self.setup.options.overlap);
+            *report =
+                PourReport { runs, interrupted, overlap_met, ..report.clone() }.with_pile(first);
+        }
+        Ok(())
+    }
+
+    /// Pours a small pile of the same bodies, for the caller to time, and says how many it held.
+    pub fn rehearse(&self, monitor: &dyn Monitor) -> Option<usize> {
+        let setup = &self.setup;
+        let mut size = vec![REHEARSED_SIDE * setup.unit * setup.recipe.scales[1]; setup.dimension];
+        size[setup.dimension - 1] *= REHEARSED_BODIES as f64;
+        let options = PourOptions {
+            container: Geometry::Box { size },
+            count: Some(REHEARSED_BODIES),
+            max_mass: None,
+            lid: Lid::default(),
+            stop: Stop::default(),
+            ..setup.options.clone()
+        };
+        let small = setup.for_sample(&options).ok()?;
+        let outcome = experiment::run(&small, options.seed, false, &mut |_| monitor.report(0.0));
+        Some(outcome.continue_value()?.ok()?.run.count)
+    }
+
+    /// Real pours, the outcome of the first alone, since layouts can be large, and whether they were
+    /// stopped.
+    fn runs(
+        &self,
+        wanted: impl Fn(&[Run]) -> usize,
+        monitor: &dyn Monitor,
+    ) -> Result<(Vec<Run>, Option<Outcome>, bool)> {
+        let (options, first) = (self.setup.options, Mutex::new(None::<(usize, Outcome)>));
+        let pour = |index: usize, progress: &mut Progress| {
+            let (seed, record) = (run_seed(options.seed, index), options.record && index == 0);
+            let outcome = experiment::run(&self.setup, seed, record, progress)?;
+            ControlFlow::Continue(outcome.map(|outcome| {
+                let (run, mut first) =
+                    (outcome.run.clone(), first.lock().unwrap_or_else(|e| e.into_inner()));
+                if first.as_ref().is_none_or(|first| index < first.0) {
+                    *first = Some((index, outcome));
+                }
+                run
+            }))
+        };
+        let (runs, is_stopped) = series(&self.pool, monitor, wanted, pour)?;
+        let first = first.into_inner().unwrap_or_else(|e| e.into_inner());
+        Ok((runs, first.map(|first| first.1), is_stopped))
+    }
+}
+
+impl PourReport {
+    fn with_pile(self, outcome: Option<Outcome>) -> Self {
+        let (layout, recording) = outcome.map(|own| (own.layout, own.recording)).unzip();
+        Self { layout, recording: recording.flatten(), ..self }
+    }
 }
 
 /// Shapes and a container, prepared once for any number of runs.
@@ -93,7 +161,7 @@ impl<'a> Job<'a> {
 
     /// Sums up runs of this job.
     pub fn report(&self, runs: Vec<Run>) -> PourReport {
-        PourReport::new(&self.0, runs, None)
+        PourReport::new(&self.0, runs)
     }
 
     /// The corners of each convex piece of a shape, in the shape's own coordinates; `None` if
@@ -107,23 +175,5 @@ impl<'a> Job<'a> {
             _ => None,
         };
         part.solid.pieces.iter().map(|piece| corners(&piece.convex)).collect()
-    }
-}
-
-/// Runs by their index, and the layout of the first alone, since layouts can be large.
-#[derive(Default)]
-struct Finished {
-    runs: Vec<(usize, Run)>,
-    first: Option<(usize, Layout)>,
-    recording: Option<Recording>,
-}
-
-impl Finished {
-    fn add(&mut self, index: usize, Outcome { run, layout, recording, .. }: Outcome) {
-        self.runs.push((index, run));
-        if self.first.as_ref().is_none_or(|first| index < first.0) {
-            self.first = Some((index, layout));
-            self.recording = recording;
-        }
     }
 }

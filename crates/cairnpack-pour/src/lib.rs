@@ -10,18 +10,23 @@ mod contact;
 mod decompose;
 mod deposit;
 mod dynamics;
+mod effort;
 mod engine;
+mod estimate;
 mod experiment;
 mod filling;
 mod grid;
 mod hull;
 mod job;
+mod lid;
+mod load;
 mod options;
 mod part;
 mod pile;
 mod protocol;
 mod recording;
 mod report;
+mod series;
 mod setup;
 mod solver;
 mod statistics;
@@ -29,8 +34,11 @@ mod supply;
 mod threads;
 mod vessel;
 
-pub use job::{Job, pour};
-pub use options::{Method, MixBy, PourOptions, Stop};
+pub use job::{Job, Pouring, pour};
+pub use options::{Lid, Method, MixBy, PourOptions, Stop};
 pub use recording::{Recording, Track};
-pub use report::{Fits, Limit, PartReport, PourReport, Run};
+pub use report::{Fits, Limit, PartReport, PourReport, Run, Sample};
 pub use statistics::Summary;
+
+/// Changes with any change to the engine or the experiment, so that stored runs can be told apart.
+pub const PHYSICS: &str = env!("PHYSICS_DIGEST");

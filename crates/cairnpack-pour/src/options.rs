@@ -21,7 +21,23 @@ pub enum Method {
     Deposit,
 }
 
-/// When a fill ends.
+/// What is done about bodies that stick out above the rim. A fill and a given `count` keep the same
+/// rule, so that N fit just when a fill reaches N.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Lid {
+    /// As a packer does: they are taken off and thrown in again where the pile is low, until
+    /// several tries in a row fail.
+    #[default]
+    Level,
+    /// The container is heaped over, and they are removed.
+    Skim,
+    /// As in a filling machine: nothing, so the first that sticks out ends the fill.
+    Untouched,
+}
+
+/// When a deposition ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -66,6 +82,7 @@ macro_rules! named {
 }
 
 named!(Method, "method", "dynamics" => Dynamics, "deposit" => Deposit);
+named!(Lid, "lid rule", "level" => Level, "skim" => Skim, "untouched" => Untouched);
 named!(Stop, "stopping rule", "full" => Full, "first" => First);
 named!(MixBy, "way to mix by", "number" => Number, "volume" => Volume, "mass" => Mass);
 
@@ -93,14 +110,23 @@ pub struct PourOptions {
     /// The unit of length. It changes no result, and is recorded in the layout.
     #[serde(skip)]
     pub units: Option<Unit>,
-    /// How many times the experiment is made. More runs give a tighter `safe_count`. Default 10.
+    /// How many real pours are made. The default, 0, makes as many as `precision` takes, or
+    /// estimates the answer from small samples where that is cheaper.
     pub runs: usize,
-    /// Pour just this many, with no lid, and see whether they stay below the rim. By default the
-    /// container is filled.
+    /// Without `runs`: how near the mean must be to the truth, at 95%, as a share of it. Default
+    /// 0.02.
+    pub precision: f64,
+    /// Whether an estimate comes with one real pour of the whole container, for the report's
+    /// `layout`. That can take far longer than the estimate, and changes no figure. Default true.
+    #[serde(skip)]
+    pub layout: bool,
+    /// Pour just this many, and see whether the lid closes. By default the container is filled.
     pub count: Option<usize>,
+    /// What is done about bodies that stick out. [`Method::Deposit`] goes by `stop` instead.
+    pub lid: Lid,
     /// How bodies come to rest.
     pub method: Method,
-    /// When a fill ends.
+    /// When a deposition ends.
     pub stop: Stop,
     /// How many times the container is tapped, and then topped up. Default 0.
     pub shake: usize,
@@ -120,7 +146,7 @@ pub struct PourOptions {
     /// The mass of one body of each shape, at scale 1. If only the first is given, the other
     /// shapes are of the same material.
     pub part_mass: Vec<f64>,
-    /// The most that the contents may weigh. Needs `part_mass`.
+    /// The most that the contents may weigh; the pour stops there. Needs `part_mass`.
     pub max_mass: Option<f64>,
     /// The same seed gives the same result. Default 1.
     #[serde(skip)]
@@ -145,8 +171,11 @@ impl PourOptions {
             container,
             dimension: None,
             units: None,
-            runs: 10,
+            runs: 0,
+            precision: 0.02,
+            layout: true,
             count: None,
+            lid: Lid::default(),
             method: Method::default(),
             stop: Stop::default(),
             shake: 0,
@@ -186,7 +215,8 @@ impl PourOptions {
         }
         let whole = |value: Option<usize>| value.map(|value| value as f64);
         let ranges = [
-            ("runs", whole(Some(self.runs)), 1.0, MAX_RUNS as f64),
+            ("runs", whole(Some(self.runs.max(1))), 1.0, MAX_RUNS as f64),
+            ("precision", Some(self.precision), 0.001, 0.5),
             ("count", whole(self.count), 1.0, MAX_BODIES as f64),
             ("threads", whole(self.threads), 1.0, MAX_THREADS as f64),
             ("shake", whole(Some(self.shake)), 0.0, MAX_TAPS as f64),
@@ -218,6 +248,10 @@ impl PourOptions {
             Method::Deposit if self.shake > 0 => Err(Error::new(
                 "deposited bodies are fixed, so they can't be shaken",
                 "use the method dynamics, or leave out the shake",
+            )),
+            Method::Deposit if self.lid != Lid::default() => Err(Error::new(
+                "deposition has its own rule for the lid",
+                "use the method dynamics, or leave out the lid rule and choose where to stop",
             )),
             Method::Dynamics if self.stop == Stop::First => Err(Error::new(
                 "in a moving pile, no body is the first that sticks out",

@@ -1,7 +1,7 @@
 //! What all runs of a job share, and the way from its inner coordinates back to the user's.
 
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::{Error, Layout, Placement, Provenance, Result, Rotation, Shape};
+use cairnpack_core::{Error, Geometry, Layout, Placement, Provenance, Result, Rotation, Shape};
 use glam::{DQuat, DVec3};
 
 use crate::PourOptions;
@@ -9,7 +9,7 @@ use crate::options::MAX_BODIES;
 use crate::part::{Part, STANDING};
 use crate::protocol::Protocol;
 use crate::supply::{Item, Recipe};
-use crate::vessel::{self, Entry, Form, Scaled, Vessel};
+use crate::vessel::{self, Access, Entry, Form, Scaled, Vessel};
 
 /// About the share of a container that the hulls of poured bodies fill, by dimension.
 const TYPICAL_DENSITY: [f64; 2] = [0.8, 0.6];
@@ -33,6 +33,8 @@ pub struct Setup<'a> {
     pub reach: f64,
     /// For each part, a way that it fits at its largest.
     pub fits: Vec<Entry>,
+    /// For each part, where it can get to at its largest.
+    pub access: Vec<Access>,
     pub vessel: Vessel,
     pub protocol: Protocol,
 }
@@ -62,12 +64,30 @@ impl<'a> Setup<'a> {
         let lengths =
             shapes().map(|(s, typical)| Metrics::of(&s.geometry, dimension).length() * typical);
         let unit = lengths.fold(0.0, f64::max);
-        let named = |shape: &Shape, error: Error| error.at(format!("`{}`", shape.name));
         let parts = shapes().map(|(shape, typical)| {
             Part::new(shape, dimension, unit / typical, options.overlap)
                 .map_err(|e| named(shape, e))
         });
         let parts = parts.collect::<Result<Vec<Part>>>()?;
+        let mut setup = Self::of_parts(options, dimension, unit, parts)?;
+        setup.require_within_limits()?;
+        setup.find_access()?;
+        Ok(setup)
+    }
+
+    /// The same bodies in another container, into all of which they may enter.
+    pub fn for_sample<'b>(&self, options: &'b PourOptions) -> Result<Setup<'b>> {
+        Setup::of_parts(options, self.dimension, self.unit, self.parts.clone())
+    }
+
+    fn of_parts(
+        options: &'a PourOptions,
+        dimension: usize,
+        unit: f64,
+        parts: Vec<Part>,
+    ) -> Result<Self> {
+        let recipe = Recipe::new(options, dimension);
+        let (shapes, largest) = (options.shapes.iter().zip(&recipe.typical), recipe.scales[1]);
         let most = |value: fn(&Part) -> f64| parts.iter().map(value).fold(0.0, f64::max);
         let reach = most(|part| part.solid.reach) * largest;
 
@@ -79,31 +99,65 @@ impl<'a> Setup<'a> {
         };
         let sagitta = WALL_SAGITTA / most(|part| 1.0 / part.gauge);
         let vessel = Vessel::new(&options.container, dimension, unit, sagitta, headroom)?;
-        let fits = parts.iter().zip(shapes()).map(|(part, (shape, typical))| {
-            let fit = vessel.fit(Scaled { part, scale: largest });
+        let fits = parts.iter().zip(shapes).map(|(part, (shape, typical))| {
+            let fit = vessel.fit(Scaled::new(part, largest));
             fit.ok_or_else(|| named(shape, cannot_fit(part, typical * largest, options, dimension)))
         });
         let fits = fits.collect::<Result<_>>()?;
         let protocol = Protocol::of(dimension, options.reference, &parts);
-        let setup = Self { options, dimension, unit, parts, recipe, reach, fits, vessel, protocol };
-        if setup.expected_count() > MAX_BODIES as f64 {
+        let access = parts.iter().map(|_| Access::Everywhere).collect();
+        Ok(Self { options, dimension, unit, parts, recipe, reach, fits, access, vessel, protocol })
+    }
+
+    /// Keeps each part out of what it can't get to from the mouth.
+    fn find_access(&mut self) -> Result<()> {
+        let Form::Shaped(shaped) = &self.vessel.form else { return Ok(()) };
+        let container = &self.options.container;
+        let is_word = !matches!(container, Geometry::Mesh { .. } | Geometry::Polygon { .. });
+        if is_word || !self.vessel.has_mouth() || vessel::is_facet(container, self.dimension) {
+            return Ok(());
+        }
+        for (index, (part, shape)) in self.parts.iter().zip(&self.options.shapes).enumerate() {
+            let largest = Scaled::new(part, self.recipe.scales[1]);
+            let access = shaped.access(largest);
+            let fit = match access {
+                Access::Everywhere => continue,
+                Access::Near(_) => shaped.fit(Scaled { access: &access, ..largest }),
+                Access::Nowhere => None,
+            };
+            let size = size_of(part, self.recipe.typical[index] * largest.scale, self.options);
+            let refusal = Error::new(
+                format!("the part, {size}, does not pass the container's mouth or neck"),
+                "check the units, and that the container's opening is at the top",
+            );
+            (self.fits[index], self.access[index]) = (fit.ok_or(named(shape, refusal))?, access);
+        }
+        Ok(())
+    }
+
+    fn require_within_limits(&self) -> Result<()> {
+        if self.expected_count() > MAX_BODIES as f64 {
             return Err(Error::new(
                 format!(
                     "the container would hold about {:.2e} bodies, more than the limit of 10 million",
-                    setup.expected_count()
+                    self.expected_count()
                 ),
                 "check the units, or pour into a smaller container and scale up from its bulk density",
             ));
         }
-        if setup.vessel.width > MAX_WIDTH {
+        if self.vessel.width > MAX_WIDTH {
             let cause = format!("the container is more than {MAX_WIDTH} body lengths wide");
             return Err(Error::new(cause, "check the units, or pour into a narrower container"));
         }
-        Ok(setup)
+        Ok(())
+    }
+
+    pub fn is_mixture(&self) -> bool {
+        self.parts.len() > 1 || self.options.scale.is_some()
     }
 
     pub fn scaled(&self, item: Item) -> Scaled<'_> {
-        Scaled { part: &self.parts[item.part], scale: item.scale }
+        Scaled { part: &self.parts[item.part], scale: item.scale, access: &self.access[item.part] }
     }
 
     /// The mean over the bodies of something that grows with a `power` of their size.
@@ -123,20 +177,33 @@ impl<'a> Setup<'a> {
         self.vessel.area(height) / self.mean(|part| part.shadow, self.dimension - 1)
     }
 
-    /// Roughly how many bodies a run will hold.
-    pub fn expected_count(&self) -> f64 {
+    /// Roughly how many bodies fill the container.
+    pub fn capacity(&self) -> f64 {
         let room = self.vessel.volume * TYPICAL_DENSITY[self.dimension - 2];
-        let each = self.mean(|part| part.hull_volume, self.dimension);
-        self.options.count.map_or(room / each, |count| count as f64)
+        room / self.mean(|part| part.hull_volume, self.dimension)
     }
 
-    /// The height up to which bodies are poured: the rim, or for a given count the walls' end.
+    /// Roughly how many bodies a run will hold.
+    pub fn expected_count(&self) -> f64 {
+        let wanted = self.options.count.map_or(self.capacity(), |count| count as f64);
+        self.allowed_by_mass().map_or(wanted, |allowed| allowed.ceil().min(wanted))
+    }
+
+    /// How many bodies of the mean mass the limit allows.
+    pub fn allowed_by_mass(&self) -> Option<f64> {
+        Some(self.options.max_mass? / self.mean_mass()?)
+    }
+
+    /// The mean mass of the bodies that are poured, if masses are given.
+    pub fn mean_mass(&self) -> Option<f64> {
+        let shares = self.recipe.shares.iter().enumerate();
+        let each = shares.map(|(part, share)| Some(share * self.mass(Item { part, scale: 1.0 })?));
+        Some(each.sum::<Option<f64>>()? * self.recipe.mean_powers[self.dimension])
+    }
+
+    /// The height up to which bodies are deposited: the rim, or for a given count the walls' end.
     pub fn top(&self) -> f64 {
-        match (&self.vessel.form, self.options.count) {
-            (_, None) => self.vessel.height,
-            (Form::Shaped(shaped), _) => shaped.top,
-            (Form::Prism(_), _) => f64::MAX,
-        }
+        if self.options.count.is_some() { self.vessel.top() } else { self.vessel.height }
     }
 
     /// The height of a body's highest point, which the true shape's may exceed by a hair.
@@ -149,6 +216,16 @@ impl<'a> Setup<'a> {
         let masses = &self.options.part_mass;
         let alike = self.parts[shape].report.volume / self.parts[0].report.volume;
         masses.get(shape).copied().or(masses.first().map(|first| first * alike))
+    }
+
+    pub fn volume(&self, item: Item) -> f64 {
+        self.parts[item.part].volume * libm::pow(item.scale, self.dimension as f64)
+    }
+
+    /// The mass of a body, if masses are given.
+    pub fn mass(&self, item: Item) -> Option<f64> {
+        let scale = item.scale * self.recipe.typical[item.part];
+        self.mass_of(item.part).map(|mass| mass * libm::pow(scale, self.dimension as f64))
     }
 
     /// The layout of the bodies, with the container raised to `height` if that is above its rim.
@@ -177,23 +254,31 @@ impl<'a> Setup<'a> {
         };
         let mut placement = Placement::new(shape, &position[..self.dimension], Some(rotation));
         placement.scale = scale;
-        placement.mass =
-            self.mass_of(shape).map(|mass| mass * libm::pow(scale, self.dimension as f64));
+        placement.mass = self.mass(body.item);
         placement
     }
 }
 
+fn named(shape: &Shape, error: Error) -> Error {
+    error.at(format!("`{}`", shape.name))
+}
+
+fn shown(sides: impl Iterator<Item = f64>, options: &PourOptions) -> String {
+    let sides: Vec<String> = sides.map(|side| (side as f32).to_string()).collect();
+    sides.join(" x ") + &options.units.map(|unit| format!(" {unit}")).unwrap_or_default()
+}
+
+fn size_of(part: &Part, scale: f64, options: &PourOptions) -> String {
+    shown(part.report.size.iter().map(|side| side * scale), options)
+}
+
 fn cannot_fit(part: &Part, scale: f64, options: &PourOptions, dimension: usize) -> Error {
     let room = Metrics::of(&options.container, dimension).bounds.size().to_array();
-    let show = |sides: &[f64]| {
-        let sides: Vec<String> = sides.iter().map(|&side| (side as f32).to_string()).collect();
-        sides.join(" x ") + &options.units.map(|unit| format!(" {unit}")).unwrap_or_default()
-    };
     Error::new(
         format!(
             "the part, {}, does not fit the container, {}, however it is turned",
-            show(&part.report.size.iter().map(|side| side * scale).collect::<Vec<_>>()),
-            show(&room[..dimension])
+            size_of(part, scale, options),
+            shown(room.into_iter().take(dimension), options)
         ),
         "check the units, or use a larger container",
     )

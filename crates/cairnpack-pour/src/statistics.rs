@@ -1,15 +1,26 @@
 //! What a few runs say about all the others.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
 use serde::Serialize;
 
 /// The normal deviate that leaves 2.5% above it.
 const Z_975: f64 = 1.959_963_984_540_054;
+/// Those that leave 5% and 10% above them.
+const Z_95: f64 = 1.644_853_626_951_472;
+const Z_90: f64 = 1.281_551_565_544_6;
+/// From this many values on, a bound is one of the values themselves.
+const RANKED: usize = 59;
+/// Fewer counts than this say little about their spread. Their variance is taken to be at least this
+/// share of their mean, as it is for compact parts.
+const FEW: usize = 10;
+pub const LEAST_DISPERSION: f64 = 0.03;
 /// The share of fills that may fall short of the safe count.
 const RISK: f64 = 0.05;
 
 /// The mean and spread of one figure over the runs.
+///
+/// In an estimate, `sd` is that expected of real pours, and 95% of them lie from `min` to `max`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
@@ -21,49 +32,146 @@ pub struct Summary {
     pub min: f64,
     /// The greatest.
     pub max: f64,
-    /// Student's 95% interval of the mean; `None` for one run.
+    /// The 95% interval of the mean, cut off where no value is possible; `None` for one run.
     pub ci95: Option<[f64; 2]>,
     /// For a height, what 95% of further pours stay below; `None` for other figures or one run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub p95: Option<f64>,
 }
 
+impl Summary {
+    /// The half width of the interval, over the mean.
+    pub(crate) fn precision(&self) -> Option<f64> {
+        self.ci95.map(|[_, high]| if self.mean > 0.0 { high / self.mean - 1.0 } else { 0.0 })
+    }
+
+    fn mapped(self, map: impl Fn(f64) -> f64) -> Self {
+        let Self { mean, sd, min, max, ci95, p95 } = self;
+        let [mean, min, max] = [mean, min, max].map(&map);
+        Self { mean, sd, min, max, ci95: ci95.map(|ends| ends.map(&map)), p95: p95.map(&map) }
+    }
+
+    pub(crate) fn times(self, factor: f64) -> Self {
+        Self { sd: self.sd.map(|sd| sd * factor), ..self.mapped(|x| x * factor) }
+    }
+
+    /// For a figure that can't exceed 1.
+    pub(crate) fn as_fraction(self) -> Self {
+        self.mapped(|x| x.min(self.mean.max(1.0)))
+    }
+}
+
+/// A figure that was extrapolated.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    pub mean: f64,
+    /// The half width of the mean's 95% interval.
+    pub margin: f64,
+    /// From one real pour to the next.
+    pub sd: f64,
+}
+
+impl Estimate {
+    pub fn times(self, factor: f64) -> Self {
+        let size = factor.abs();
+        Self { mean: self.mean * factor, margin: self.margin * size, sd: self.sd * size }
+    }
+
+    /// What 95% of pours reach, even if the mean is at the low end of its interval.
+    pub fn safe_least(self) -> f64 {
+        self.mean - self.margin - Z_95 * self.sd
+    }
+
+    pub fn safe_most(self) -> f64 {
+        -self.times(-1.0).safe_least()
+    }
+
+    /// How likely a pour is to reach a value, and that for either end of the mean's interval.
+    pub fn chance_of_reaching(self, value: f64) -> (f64, [f64; 2]) {
+        let chance =
+            |mean: f64, sd: f64| libm::erfc((value - mean) / (sd.max(1e-12) * SQRT_2)) / 2.0;
+        let overall = chance(self.mean, libm::hypot(self.sd, self.margin / Z_975));
+        let [low, high] = [-1.0, 1.0].map(|end| chance(self.mean + end * self.margin, self.sd));
+        (overall, [low.min(overall), high.max(overall)])
+    }
+
+    /// Of a figure that lies between 0 and `most`.
+    pub fn summary(self, most: f64) -> Summary {
+        let Self { mean, margin, sd } = self;
+        let range = libm::hypot(margin, Z_975 * sd);
+        let ci95 = Some([mean - margin, mean + margin]);
+        let whole =
+            Summary { mean, sd: Some(sd), min: mean - range, max: mean + range, ci95, p95: None };
+        whole.mapped(|x| x.clamp(0.0, most))
+    }
+}
+
+/// Of at least one value. It is taken about the first, so that equal values have exactly that mean.
+pub fn mean(values: &[f64]) -> f64 {
+    values[0] + values.iter().map(|x| x - values[0]).sum::<f64>() / values.len() as f64
+}
+
+/// Of at least two values.
+pub fn variance(values: &[f64]) -> f64 {
+    let mean = mean(values);
+    values.iter().map(|x| (x - mean) * (x - mean)).sum::<f64>() / (values.len() - 1) as f64
+}
+
+fn sd(values: &[f64]) -> Option<f64> {
+    (values.len() > 1).then(|| variance(values).sqrt())
+}
+
+/// The half width of Student's 95% interval for the mean of `n` values.
+pub fn margin(variance: f64, n: usize) -> f64 {
+    student(0.975, n - 1) * (variance / n as f64).sqrt()
+}
+
+/// Of a figure that is never negative.
 pub fn summary(values: &[f64]) -> Option<Summary> {
-    let (first, n) = (*values.first()?, values.len() as f64);
-    // About the first value, so that equal values have exactly that mean and no spread.
-    let mean = first + values.iter().map(|x| x - first).sum::<f64>() / n;
-    let squares: f64 = values.iter().map(|x| (x - mean) * (x - mean)).sum();
-    let sd = (values.len() > 1).then(|| (squares / (n - 1.0)).sqrt());
-    let half = sd.map(|sd| student(0.975, values.len() - 1) * sd / n.sqrt());
+    let (first, mean, sd) = (*values.first()?, mean(values), sd(values));
+    let half = sd.map(|sd| margin(sd * sd, values.len()));
     Some(Summary {
         mean,
         sd,
         min: values.iter().copied().fold(first, f64::min),
         max: values.iter().copied().fold(first, f64::max),
-        ci95: half.map(|half| [mean - half, mean + half]),
+        ci95: half.map(|half| [(mean - half).max(0.0), mean + half]),
         p95: None,
     })
 }
 
 /// What 95% of further values reach, given these; `None` for fewer than two.
 ///
-/// From 19 values on, it is the order statistic that holds for any distribution. For fewer, it is
-/// Student's prediction bound, with a spread of at least `least_sd`.
+/// For many values it is the order statistic that holds for any distribution. For fewer it lies a
+/// multiple of their spread, which is at least `least_sd`, below their mean.
 fn lower_prediction(values: &[f64], least_sd: f64) -> Option<f64> {
-    let Summary { mean, sd, .. } = summary(values)?;
-    let n = values.len();
-    let spread = sd?.max(least_sd) * (1.0 + 1.0 / n as f64).sqrt();
-    let normal = mean - student(1.0 - RISK, n - 1) * spread;
-    let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    let rank = (RISK * (n + 1) as f64) as usize;
-    Some(rank.checked_sub(1).map_or(normal, |index| sorted[index]))
+    let (n, sd) = (values.len(), sd(values)?.max(least_sd));
+    if n >= RANKED {
+        let mut sorted = values.to_vec();
+        sorted.sort_by(f64::total_cmp);
+        return Some(sorted[(RISK * (n + 1) as f64) as usize - 1]);
+    }
+    let on_average = student(1.0 - RISK, n - 1) * (1.0 + 1.0 / n as f64).sqrt();
+    Some(mean(values) - sd * on_average.max(tolerance_factor(n.max(FEW))))
 }
 
-/// The count that 95% of further fills reach.
-pub fn safe_count(counts: &[f64]) -> Option<usize> {
-    // A few whole numbers often agree by luck, which says little about their spread.
-    let least_sd = if counts.len() < 5 { 0.5 } else { 0.0 };
+/// How many standard deviations below the mean of `n` normal values a bound must lie, for 90% of
+/// further ones to reach it with 95% confidence; by Natrella's approximation. Student's bound is
+/// right on average, but one job in six would get a bound that fewer than 90% reach.
+fn tolerance_factor(n: usize) -> f64 {
+    let a = 1.0 - Z_95 * Z_95 / (2.0 * (n - 1) as f64);
+    let b = Z_90 * Z_90 - Z_95 * Z_95 / n as f64;
+    (Z_90 + (Z_90 * Z_90 - a * b).sqrt()) / a
+}
+
+/// The count that 95% of further fills reach. Counts that were `weighed` out don't agree by luck.
+pub fn safe_count(counts: &[f64], weighed: bool) -> Option<usize> {
+    let least_sd = match counts.len() {
+        _ if weighed => 0.0,
+        1..5 => (LEAST_DISPERSION * mean(counts)).sqrt().max(0.5),
+        5..FEW => (LEAST_DISPERSION * mean(counts)).sqrt().floor(),
+        _ => 0.0,
+    };
     lower_prediction(counts, least_sd).map(|bound| bound.max(0.0) as usize)
 }
 
@@ -143,8 +251,8 @@ mod tests {
     fn one_run_has_no_spread_and_no_safe_count() {
         let one = summary(&[7.0]).unwrap();
         assert_eq!((one.mean, one.sd, one.ci95), (7.0, None, None));
-        assert_eq!(safe_count(&[7.0]), None);
-        assert_eq!(safe_count(&[7.0; 10]), Some(7));
+        assert_eq!(safe_count(&[7.0], false), None);
+        assert_eq!(safe_count(&[7.0; 10], false), Some(7));
     }
 
     #[test]
@@ -157,7 +265,7 @@ mod tests {
             };
             let reached = (0..4000).filter(|_| {
                 let counts: Vec<f64> = (0..runs).map(|_| draw()).collect();
-                draw() >= safe_count(&counts).unwrap() as f64
+                draw() >= safe_count(&counts, false).unwrap() as f64
             });
             let share = reached.count() as f64 / 4000.0;
             assert!(share > 0.94, "sd {sd}, {runs} runs: {share}");

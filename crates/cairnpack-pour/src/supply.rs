@@ -118,6 +118,11 @@ impl<'a> Supply<'a> {
         self.returned.push(item);
     }
 
+    /// How many items were put back, and come before any new one.
+    pub fn returns(&self) -> usize {
+        self.returned.len()
+    }
+
     fn next_part(&mut self) -> usize {
         if self.left.len() == 1 {
             return 0;

@@ -135,7 +135,8 @@ pub use cairnpack_io::{StackFile, check_output, export_picture, read_layout};
 pub use cairnpack_pour::pour;
 #[cfg(feature = "pour")]
 pub use cairnpack_pour::{
-    Fits, Limit, Method, MixBy, PartReport, PourOptions, PourReport, Recording, Run, Stop, Summary,
+    Fits, Lid, Limit, Method, MixBy, PartReport, PourOptions, PourReport, Recording, Run, Sample,
+    Stop, Summary,
 };
 #[cfg(all(feature = "pour", feature = "io"))]
 pub use inputs::PourInputs;

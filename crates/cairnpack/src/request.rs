@@ -33,7 +33,9 @@ impl PourRequest {
         "container-is",
         "units",
         "runs",
+        "precision",
         "count",
+        "lid",
         "mix",
         "mix-by",
         "scale",
@@ -98,7 +100,9 @@ impl PourRequest {
             }
             _ => self.flags.value("scale", str::parse)?,
         };
-        options.runs = self.flags.value("runs", whole)?.unwrap_or(options.runs);
+        options.runs = self.flags.value("runs", at_least_one)?.unwrap_or(options.runs);
+        options.precision = self.flags.value("precision", share)?.unwrap_or(options.precision);
+        options.lid = self.flags.value("lid", str::parse)?.unwrap_or(options.lid);
         options.count = self.flags.value("count", whole)?;
         options.seed = self.flags.value("seed", whole)?.unwrap_or(options.seed);
         options.threads = self.flags.value("threads", whole)?;
@@ -131,6 +135,22 @@ impl PourRequest {
             inputs.mass_units = first.unit_name();
         }
         Ok(inputs)
+    }
+}
+
+/// The options take 0 for a number of runs that is left open, which a user says by silence.
+fn at_least_one(text: &str) -> Result<usize> {
+    match whole(text)? {
+        0 => Err(Error::new("runs can't be 0", "give a number from 1, or leave it out")),
+        runs => Ok(runs),
+    }
+}
+
+/// `0.02` or `2%`.
+fn share(text: &str) -> Result<f64> {
+    match text.trim().strip_suffix('%') {
+        Some(percent) => Ok(number(percent.trim())? / 100.0),
+        None => number(text),
     }
 }
 

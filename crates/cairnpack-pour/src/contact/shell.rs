@@ -10,6 +10,8 @@ use cairnpack_core::metrics::Bounds;
 use glam::DVec3;
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+use rapier3d::parry::query::{Ray, RayCast};
+use rapier3d::parry::shape::Triangle;
 
 use super::convex::{Convex, Feature, Placed};
 use super::distance::{Separation, separation};
@@ -20,6 +22,8 @@ use super::solid::{Frame, approach};
 const PARALLEL: f64 = 2e-3;
 /// How near to a wall a body's travel ends.
 const TRAVEL_GAP: f64 = 2e-3;
+const SWEEP_ADVANCES: usize = 12;
+const GRAZING: f64 = 1e-6;
 /// The search tree's boxes have 32 bits.
 const BOX_SLACK: f64 = 1e-3;
 
@@ -136,6 +140,49 @@ impl Shell {
                 false => end,
             }
         })
+    }
+
+    /// The share of a `stride` from a point that is in the free space.
+    pub fn free_share(&self, point: DVec3, stride: DVec3) -> f64 {
+        let ray = Ray::new(point.as_vec3(), stride.as_vec3());
+        let meets = |face: u32| {
+            let [a, b, c] = self.mesh.face(face as usize).map(|corner| corner.as_vec3());
+            Triangle::new(a, b, c).cast_local_ray(&ray, 1.0, false)
+        };
+        let near = self.near(Bounds::of([point, point + stride]));
+        near.into_iter().filter_map(meets).fold(1.0, f32::min).into()
+    }
+
+    /// The share of a `stride` that a body makes before it meets the walls, and their normal there.
+    pub fn sweep(&self, body: &Placed, stride: DVec3) -> (f64, Option<DVec3>) {
+        let start = body.bounds();
+        let swept = start.union(Bounds { low: start.low + stride, high: start.high + stride });
+        let meets = |face: u32, end: f64| {
+            let (mut frame, mut share) = (*body.frame, 0.0);
+            let mut normal = self.faces[face as usize].normal;
+            for _ in 0..SWEEP_ADVANCES {
+                let found = separation(
+                    &self.placed(face),
+                    &Placed { frame: &frame, ..*body },
+                    normal,
+                    f64::MAX,
+                );
+                let (clear, closing) = (found.gap - body.padding(), -stride.dot(found.normal));
+                normal = found.normal;
+                // The plane between the two is not reached, but for rounding.
+                if closing * (end - share) <= clear.max(0.0) + GRAZING {
+                    return None;
+                } else if clear <= TRAVEL_GAP {
+                    break;
+                }
+                share += (clear - TRAVEL_GAP / 2.0) / closing;
+                frame.position = body.frame.position + share * stride;
+            }
+            Some((share, Some(normal)))
+        };
+        self.near(swept)
+            .into_iter()
+            .fold((1.0, None), |end, face| meets(face, end.0).unwrap_or(end))
     }
 
     /// Whether the wall falls away all round the point of a face that is farthest along `direction`.

@@ -17,6 +17,7 @@ use crate::Stop;
 use crate::experiment::EXACT_LID_SLACK;
 use crate::experiment::Progress;
 use crate::filling::{self, Filling};
+use crate::load::Load;
 use crate::setup::{Pose, Setup};
 use crate::supply::{Item, Supply};
 
@@ -68,13 +69,17 @@ fn fill(
     let options = setup.options;
     let (mut supply, mut random) =
         (Supply::new(&setup.recipe, options.count, seed), Random::new(seed));
-    let (mut filling, mut surface) = (Filling::new(setup), Surface::default());
+    let (mut filling, mut surface) = (Filling::new(setup, setup.top()), Surface::default());
     let (mut kept, expected) = (Vec::new(), setup.expected_count());
+    let mut load = Load::default();
     for tried in 0.. {
         if tried % BODIES_PER_REPORT == 0 {
             progress((kept.len() as f64 / expected).min(0.99))?;
         }
         let (item, band) = (supply.next(), filling.band(surface.height));
+        if !load.admits(setup, item) {
+            break;
+        }
         let rim = setup.vessel.height + EXACT_LID_SLACK * setup.scaled(item).gauge();
         let inside = (0..ENTRY_TRIES)
             .find_map(|_| heap.settle(item, band, &mut random))
@@ -84,13 +89,12 @@ fn fill(
                 heap.keep(pose);
                 surface.add(setup, pose.position.z);
                 kept.push(*pose);
+                load.add(setup, item);
             }
             None if options.stop == Stop::First => break,
             None => {}
         }
-        if Some(kept.len()) == options.count
-            || filling.is_full_after(item, inside.is_some(), surface.height, &mut supply)
-        {
+        if filling.is_full_after(item, inside.is_some(), surface.height, &mut supply) {
             break;
         }
     }

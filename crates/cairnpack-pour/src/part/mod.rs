@@ -27,6 +27,7 @@ const MAX_ANGULAR_CORNERS: usize = 24;
 /// Thinner bodies, in lengths of the longest, would pass through each other between two steps.
 const LEAST_THICKNESS: f64 = 5e-4;
 
+#[derive(Clone)]
 pub struct Part {
     /// The centre of mass, in the user's coordinates of the shape.
     pub centre: DVec3,
@@ -105,6 +106,7 @@ impl Part {
                 size: own.bounds.size().to_array()[..dimension].to_vec(),
                 volume: own.volume,
                 gauge: own.gauge(),
+                shut_out: false,
                 pieces: pieces.convexes.len(),
                 error: pieces.error * unit,
                 added_volume: pieces
@@ -130,6 +132,13 @@ impl Part {
     /// The least box that holds the true shape after one of the [`right_angle_turns`].
     pub fn tight_bounds(&self, rotation: DQuat) -> Bounds {
         self.true_bounds.mapped(&DAffine3::from_quat(rotation))
+    }
+
+    /// About its height when it lies flat.
+    pub fn least_height(&self) -> f64 {
+        // An outline has no depth.
+        let sides = self.true_bounds.size().to_array();
+        sides.into_iter().filter(|&side| side > LEAST_THICKNESS / 2.0).fold(f64::MAX, f64::min)
     }
 
     /// How far the surface strays from where it was when the body turns. Turning about an axis of

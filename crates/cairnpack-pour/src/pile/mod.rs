@@ -4,6 +4,7 @@ mod burial;
 mod columns;
 mod feed;
 mod one_by_one;
+mod rim;
 mod tap;
 
 use std::ops::ControlFlow;
@@ -13,11 +14,12 @@ use glam::{DQuat, DVec3};
 use crate::contact::Frame;
 use crate::engine::{self, Engine, Motion, TICK, Tuning};
 use crate::experiment::Progress;
+use crate::load::Load;
 use crate::protocol::GRAVITY;
 use crate::recording::{Recorder, Recording};
 use crate::setup::{Pose, Setup};
 use crate::supply::Item;
-pub use feed::Feed;
+pub use feed::{Feed, Until};
 pub use one_by_one::one_by_one;
 
 /// A pile is at rest when no point of it strays this far in [`REST_TICKS`].
@@ -86,7 +88,7 @@ impl Body {
 }
 
 pub struct Pile<'a> {
-    setup: &'a Setup<'a>,
+    pub setup: &'a Setup<'a>,
     engine: Box<dyn Engine + 'a>,
     /// The height that the engine counts from.
     base: f64,
@@ -98,6 +100,8 @@ pub struct Pile<'a> {
     /// Once it has been, nothing is frozen.
     shaken: bool,
     bodies: Vec<Body>,
+    /// Of those that are in the container.
+    pub load: Load,
     /// The bodies that are live or frozen.
     present: Vec<usize>,
     /// No buried body's centre is higher than this.
@@ -116,6 +120,7 @@ impl<'a> Pile<'a> {
             ticks: 0,
             shaken: false,
             bodies: Vec::new(),
+            load: Load::default(),
             present: Vec::new(),
             buried_below: f64::MIN,
             recorder: None,
@@ -127,8 +132,8 @@ impl<'a> Pile<'a> {
         self.recorder = Some(Recorder::default());
     }
 
-    pub fn recording(self) -> Option<Recording> {
-        Some(self.recorder?.finish(self.setup, self.bodies.iter().map(Body::pose)))
+    pub fn recording(&mut self) -> Option<Recording> {
+        Some(self.recorder.take()?.finish(self.setup, self.bodies.iter().map(Body::pose)))
     }
 
     /// The bodies in the container, with their numbers.
@@ -145,6 +150,7 @@ impl<'a> Pile<'a> {
         let motion = Motion { linear: DVec3::NEG_Z * speed, angular: DVec3::ZERO };
         self.engine.insert(id, &body, Some(motion));
         self.bodies.push(body);
+        self.load.add(self.setup, pose.item);
         self.present.push(id);
         if let Some(recorder) = &mut self.recorder {
             recorder.add(self.ticks, pose);
@@ -153,18 +159,20 @@ impl<'a> Pile<'a> {
     }
 
     /// Takes bodies out, and lets whatever they may have held move again.
-    pub fn remove(&mut self, ids: &[usize]) {
+    pub fn remove(&mut self, ids: &[usize]) -> Vec<Item> {
         let lowest = ids.iter().map(|&id| self.bodies[id].position.z).fold(f64::MAX, f64::min);
         let depth = self.setup.recipe.scales[1];
         self.thaw(|body| body.position.z > lowest - depth);
         for &id in ids {
             self.engine.remove(id);
             self.bodies[id].state = State::Removed;
+            self.load.take(self.setup, self.bodies[id].pose().item);
             if let Some(recorder) = &mut self.recorder {
                 recorder.remove(self.ticks, id);
             }
         }
         self.present.retain(|&id| self.bodies[id].state != State::Removed);
+        ids.iter().map(|&id| self.bodies[id].pose().item).collect()
     }
 
     /// Makes the contacts stiffer from now on.
@@ -206,6 +214,15 @@ impl<'a> Pile<'a> {
                 recorder.see(self.setup, self.ticks, id, body.pose());
             }
         }
+    }
+
+    /// A tick of a pile that is being poured on, up to `rim`. Returns the pile's surface.
+    fn tick_while_fed(&mut self, rim: f64) -> f64 {
+        self.tick(&self.tuning());
+        let surface = self.surface();
+        self.calm_if_churning(surface);
+        self.freeze_below(surface.min(rim));
+        surface
     }
 
     /// Runs until nothing moves, and says whether that happened. A `rough` rest is enough for a

@@ -29,7 +29,7 @@ pub fn one_by_one(
 ) -> ControlFlow<(), (Vec<Pose>, bool)> {
     let options = setup.options;
     let (mut pile, mut feed, mut filling) =
-        (Pile::new(setup), Feed::new(setup, seed), Filling::new(setup));
+        (Pile::new(setup), Feed::new(setup, seed), Filling::new(setup, setup.top()));
     let (mut kept, mut settled) = (Vec::new(), true);
     loop {
         let surface = pile.surface();
@@ -38,6 +38,9 @@ pub fn one_by_one(
         for _ in 0..(setup.bodies_per_layer(surface) / 4.0).ceil().max(1.0) as usize {
             progress((kept.len() as f64 / setup.expected_count()).min(0.99))?;
             let item = feed.supply.next();
+            if !pile.load.admits(setup, item) {
+                return ControlFlow::Continue((kept, settled));
+            }
             let fall = Fall { lift: 0.0, speed: 0.0, band: filling.band(surface), limit: f64::MAX };
             let mut placed = false;
             if let Some(Throw::Landed(id)) = feed.throw(&mut pile, &mut columns, item, fall) {
@@ -54,15 +57,13 @@ pub fn one_by_one(
                 } else {
                     pile.engine.remove(id);
                     pile.bodies.pop();
+                    pile.load.take(setup, item);
                     pile.present.retain(|&other| other != id);
                 }
             }
 
             let stopped = !placed && options.stop == Stop::First;
-            if stopped
-                || Some(kept.len()) == options.count
-                || filling.is_full_after(item, placed, surface, &mut feed.supply)
-            {
+            if stopped || filling.is_full_after(item, placed, surface, &mut feed.supply) {
                 return ControlFlow::Continue((kept, settled));
             }
         }

@@ -1,5 +1,6 @@
 //! The container as the solver sees it, and where a body can enter it.
 
+mod access;
 mod mouth;
 mod prism;
 mod shaped;
@@ -13,13 +14,16 @@ use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use crate::contact::{Collidable, Wall};
 use crate::part::Part;
-pub use mouth::raised;
+pub use access::Access;
+pub use mouth::{is_facet, raised};
 pub use prism::{Prism, Section};
 pub use shaped::Shaped;
 
 /// By how much a body may exceed the container and still count as an exact fit, in lengths. It
 /// covers the 32-bit coordinates of an STL file.
 pub const SNUG: f64 = 4e-6;
+
+const LAYERS: usize = 256;
 
 pub enum Form {
     Prism(Prism),
@@ -40,9 +44,15 @@ pub struct Vessel {
 pub struct Scaled<'a> {
     pub part: &'a Part,
     pub scale: f64,
+    pub access: &'a Access,
 }
 
-impl Scaled<'_> {
+impl<'a> Scaled<'a> {
+    /// One that may enter wherever it fits.
+    pub fn new(part: &'a Part, scale: f64) -> Self {
+        Self { part, scale, access: &Access::Everywhere }
+    }
+
     /// The least box that holds it when it is turned.
     pub fn bounds(&self, rotation: DQuat) -> Bounds {
         let Bounds { low, high } = self.part.bounds(rotation);
@@ -118,6 +128,18 @@ impl Vessel {
         }
     }
 
+    /// The height at which the walls end. They go on above a mouth.
+    pub fn top(&self) -> f64 {
+        match &self.form {
+            Form::Prism(_) => f64::MAX,
+            Form::Shaped(shaped) => shaped.top,
+        }
+    }
+
+    pub fn has_mouth(&self) -> bool {
+        self.top() > self.height + SNUG
+    }
+
     /// The outline of the floor, if the walls are upright.
     pub fn section(&self) -> Option<Section> {
         match &self.form {
@@ -134,6 +156,33 @@ impl Vessel {
         }
     }
 
+    /// The volume below a height, which may be above the rim.
+    pub fn volume_below(&self, height: f64) -> f64 {
+        self.layers_below(height).map(|(_, volume)| volume).sum()
+    }
+
+    /// The height of a level, even pile whose centre of mass is at `centre`.
+    pub fn level_of(&self, centre: f64) -> f64 {
+        if self.section().is_some() {
+            return 2.0 * centre;
+        }
+        let (mut low, mut high) = (0.0_f64, self.top());
+        for _ in 0..40 {
+            let level = low.midpoint(high);
+            let moment: f64 =
+                self.layers_below(level).map(|(at, volume)| (at - centre) * volume).sum();
+            if moment < 0.0 { low = level } else { high = level }
+        }
+        low
+    }
+
+    /// The middle and the volume of thin layers, from the floor to a height.
+    fn layers_below(&self, height: f64) -> impl Iterator<Item = (f64, f64)> {
+        let thickness = height.max(0.0) / LAYERS as f64;
+        let middles = (0..LAYERS).map(move |layer| (layer as f64 + 0.5) * thickness);
+        middles.map(move |middle| (middle, self.area(middle) * thickness))
+    }
+
     /// A way for the part to lie wholly inside, if a search finds one.
     pub fn fit(&self, part: Scaled) -> Option<Entry> {
         match &self.form {
@@ -148,6 +197,14 @@ impl Vessel {
         match &self.form {
             Form::Prism(prism) => prism.entry(part, known.fit, random),
             Form::Shaped(shaped) => shaped.entry(part, known, band, random),
+        }
+    }
+
+    /// The way in through a point, if a body that is turned so is clear of the walls there.
+    pub fn at(&self, part: Scaled, rotation: DQuat, point: DVec3) -> Option<Entry> {
+        match &self.form {
+            Form::Prism(prism) => prism.at(part, Fit { rotation, spot: point.xy() }),
+            Form::Shaped(shaped) => shaped.through(part, rotation, point, 0),
         }
     }
 

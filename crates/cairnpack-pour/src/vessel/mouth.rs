@@ -2,13 +2,38 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cairnpack_core::mesh::sides;
+use cairnpack_core::mesh::{area_vector, sides};
 use cairnpack_core::metrics::Metrics;
 use cairnpack_core::{Geometry, polygon, solids};
 use glam::{DVec2, DVec3};
 
 /// A corner is at the top if it is within this share of the height, as 32-bit numbers may be.
 const AT_THE_TOP: f64 = 1e-5;
+
+/// Faces that meet at less than about 20°, whose cosine this is, are facets of one curved surface.
+const SMOOTH: f64 = 0.94;
+
+/// Whether the flat top of a container is only a facet of a round one, such as a ball or a lying
+/// drum, and so no opening that was meant.
+pub fn is_facet(container: &Geometry, dimension: usize) -> bool {
+    let (bounds, up) = (Metrics::of(container, dimension).bounds, dimension - 1);
+    let top = bounds.high[up] - AT_THE_TOP * bounds.size()[up];
+    // How far upwards each face looks that borders the top, and the length of that border.
+    let borders: Vec<(f64, f64)> = if dimension == 2 {
+        let rings = polygon::rings(container, 0);
+        let edges = polygon::edges(&rings[0]).filter(|(a, b)| (a.y >= top) != (b.y >= top));
+        edges.map(|(a, b)| ((a - b).normalize().x, 1.0)).collect()
+    } else {
+        let border = |face: [DVec3; 3]| {
+            let high: Vec<DVec3> = face.into_iter().filter(|corner| corner.z >= top).collect();
+            let &[a, b] = &high[..] else { return None };
+            Some((area_vector(face).normalize_or_zero().z, a.distance(b)))
+        };
+        solids::surface(container, 0).faces().filter_map(border).collect()
+    };
+    borders.iter().map(|&(up, length)| if up > SMOOTH { length } else { -length }).sum::<f64>()
+        > 0.0
+}
 
 /// The container with its mouth lifted, and upright walls up to there. One without a mouth stays
 /// as it is.

@@ -146,6 +146,10 @@ impl Prism {
         from_above(part, known)
     }
 
+    pub fn at(&self, part: Scaled, fit: Fit) -> Option<Entry> {
+        (self.overhang(part, fit) <= SNUG).then(|| from_above(part, fit))
+    }
+
     /// A uniformly random place between the walls for a body that is turned so, if one is found.
     pub fn place(&self, part: Scaled, rotation: DQuat, random: &mut Random) -> Option<Entry> {
         let (bounds, half) = (part.bounds(rotation), self.half_sides());

@@ -25,10 +25,10 @@ const PLACE_TRIES: usize = 12;
 /// How often the band of heights is doubled before a body takes the one way in that is known.
 const WIDENINGS: usize = 10;
 const FIT_TRIES: usize = 3000;
-const PUSHES: usize = 12;
+pub const PUSHES: usize = 12;
 
 pub struct Shaped {
-    dimension: usize,
+    pub(super) dimension: usize,
     /// The walls, which go on above a mouth. In 2D, the outline given a depth.
     pub shell: Arc<Shell>,
     /// In 2D, the same walls as x and z, with the free space on their left. A disc is inscribed.
@@ -37,7 +37,7 @@ pub struct Shaped {
     pub radius: Option<f64>,
     /// Where the walls end.
     pub top: f64,
-    rim: f64,
+    pub(super) rim: f64,
     /// From the floor to the rim, and then one for all that is above.
     slabs: Vec<Slab>,
 }
@@ -132,12 +132,20 @@ impl Shaped {
         &self.slabs[index(low)..=index(high)]
     }
 
+    /// The box around the free space; in 2D, it has no depth.
+    pub fn bounds(&self) -> Bounds {
+        let Bounds { low, high } =
+            self.slabs.iter().fold(Bounds::EMPTY, |all, slab| all.union(slab.bounds));
+        let depth = DVec3::ONE.with_y((self.dimension - 2) as f64);
+        Bounds { low: low * depth, high: high * depth }
+    }
+
     pub fn area(&self, height: f64) -> f64 {
         self.slabs_between([height, height])[0].area.max(0.0)
     }
 
     /// A uniformly random point of the free space between two heights.
-    fn point(&self, [low, high]: [f64; 2], random: &mut Random) -> Option<DVec3> {
+    pub(super) fn point(&self, [low, high]: [f64; 2], random: &mut Random) -> Option<DVec3> {
         let [low, high] = [low, high].map(|height| height.clamp(0.0, self.top));
         let slabs = self.slabs_between([low, high]).iter();
         let bounds = slabs.fold(Bounds::EMPTY, |all, slab| all.union(slab.bounds));
@@ -153,24 +161,40 @@ impl Shaped {
             .find(|&point| point.is_finite() && self.shell.contains(point))
     }
 
-    /// The way in through a point, if the body is clear of the walls there, or after some `pushes`
-    /// away from them.
-    fn through(&self, part: Scaled, rotation: DQuat, point: DVec3, pushes: usize) -> Option<Entry> {
+    /// The nearby point at which a body is clear of the walls, if so many `pushes` bring it there.
+    pub(super) fn pushed_clear(
+        &self,
+        part: Scaled,
+        rotation: DQuat,
+        point: DVec3,
+        pushes: usize,
+    ) -> Option<DVec3> {
         let mut frame = Frame::new(point, rotation, part.scale);
         for _ in 0..=pushes {
             let body = Placed { convex: &part.part.solid.envelope, frame: &frame };
             let Some(push) = self.shell.push_out(&body, SNUG) else {
-                let [floor, ceiling] = [-1.0, 1.0].map(|way| self.shell.travel(&body, way));
-                let fit = Fit { rotation, spot: frame.position.xy() };
-                return self.shell.contains(frame.position).then_some(Entry {
-                    fit,
-                    floor,
-                    ceiling,
-                });
+                return self.shell.contains(frame.position).then_some(frame.position);
             };
             frame.position += push;
         }
         None
+    }
+
+    /// The way in through a point, if the body is clear of the walls there, or after some `pushes`
+    /// away from them, and can get there.
+    pub fn through(
+        &self,
+        part: Scaled,
+        rotation: DQuat,
+        point: DVec3,
+        pushes: usize,
+    ) -> Option<Entry> {
+        let frame =
+            Frame::new(self.pushed_clear(part, rotation, point, pushes)?, rotation, part.scale);
+        let body = Placed { convex: &part.part.solid.envelope, frame: &frame };
+        let [floor, ceiling] = [-1.0, 1.0].map(|way| self.shell.travel(&body, way));
+        let entry = Entry { fit: Fit { rotation, spot: frame.position.xy() }, floor, ceiling };
+        self.is_accessible(part, &entry, frame.position).then_some(entry)
     }
 
     pub fn fit(&self, part: Scaled) -> Option<Entry> {

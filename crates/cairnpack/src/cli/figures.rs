@@ -26,3 +26,12 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn row(label: &str, value: impl std::fmt::Display) -> String {
     format!("{label:<14}{value}\n")
 }
+
+/// A rough time, such as `40 s` or `3 min`.
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..90.0 => format!("{} s", seconds.ceil()),
+        ..5400.0 => format!("{} min", (seconds / 60.0).round()),
+        _ => format!("{} h", rounded(seconds / 3600.0, 2)),
+    }
+}

@@ -1,16 +1,22 @@
 //! `cairnpack pour`.
 
-use crate::{Error, PourInputs, PourOptions, PourReport, PourRequest, Result, Unit};
+use std::time::Instant;
+
+use crate::{Error, Limit, PourInputs, PourOptions, PourReport, PourRequest, Result, Unit};
 use cairnpack_core::metrics::Metrics;
 use cairnpack_io::has_extension;
+use cairnpack_pour::Pouring;
 use serde::Serialize;
 
-use crate::cli::figures::{counted, lengths, rounded};
+use crate::cli::figures::{counted, duration, lengths, rounded};
 use crate::cli::output::{Output, OutputFlags};
 use crate::cli::{Host, Outcome, pass_on, pour_summary};
 
 /// What is poured, and into what, when nothing is named.
 const DICE: [&str; 2] = ["cube:16mm", "box:100x100x60mm"];
+
+/// From this many bodies on, a real pour is announced.
+const LARGE_PILE: usize = 5000;
 
 const AFTER_HELP: &str = "\
 Shape words (edges and diameters, with an optional unit: um, mm, cm, m, in, ft):
@@ -37,16 +43,24 @@ pub struct Arguments {
     /// The unit of files that have none [default: the container's, if that is mm or unnamed]
     #[arg(long, value_name = "UNIT")]
     units: Option<String>,
-    /// How many times to make the experiment [default: 10]
+    /// Make just N real pours [default: as many as --precision takes]
     #[arg(long, value_name = "N")]
     runs: Option<String>,
+    /// How near the mean must be to the truth; a large container is estimated from small samples
+    /// [default: 0.02]
+    #[arg(long, value_name = "SHARE", conflicts_with = "runs")]
+    precision: Option<String>,
+    /// What sticks out is thrown in again where the pile is low, is removed, or ends the fill
+    /// [default: level]
+    #[arg(long, value_name = "level|skim|untouched")]
+    lid: Option<String>,
     /// Pour just N: how likely is it that they fit, and how high is the pile?
     #[arg(long, value_name = "N")]
     count: Option<String>,
     /// The mass of one part, such as 12g, or of one of each shape, such as 12g,3g
     #[arg(long, value_name = "MASS")]
     part_mass: Option<String>,
-    /// The most that the contents may weigh, such as 15kg
+    /// The most that the contents may weigh, such as 15kg; the pour stops there
     #[arg(long, value_name = "MASS")]
     max_mass: Option<String>,
     /// The same seed gives the same result [default: 1]
@@ -118,7 +132,7 @@ impl Arguments {
             request = PourRequest::new(&DICE[..1]);
             request.set("container", DICE[1])?;
         }
-        pass_on!(self, request: container, container_is, units, runs, count);
+        pass_on!(self, request: container, container_is, units, runs, precision, lid, count);
         pass_on!(self, request: part_mass, max_mass, seed, threads);
         pass_on!(self, request: mix, mix_by, scale, method, stop, shake, shake_amplitude);
         pass_on!(self, request: friction, wall_friction, restitution, overlap);
@@ -140,7 +154,7 @@ pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     output.require_suited(options.dimension(), options.shapes.clone())?;
     describe(&options, output);
 
-    let mut report = crate::pour(&options, &*output.watch())?;
+    let mut report = answer(&options, output)?;
     let saved = report.layout.as_ref().map(|layout| match &report.recording {
         Some(recording) => {
             output.save_drawn(layout, &|path| match has_extension(path, &["html"]) {
@@ -156,6 +170,36 @@ pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     saved?;
     host.keep(report.layout.take(), None);
     Ok(warn(&report, &options, output))
+}
+
+/// Pours, and for an estimate makes a real pour too if a file is to hold it.
+fn answer(options: &PourOptions, output: &Output) -> Result<PourReport> {
+    let pouring = Pouring::new(options)?;
+    let wants_layout = output.files().next().is_some();
+    if wants_layout && !pouring.is_estimated() {
+        forewarn(&pouring, pouring.expected_count(), output);
+    }
+    let mut report = pouring.answer(&*output.watch())?;
+    if let Some(count) = report.count.filter(|_| wants_layout && report.estimated) {
+        forewarn(&pouring, count.mean as usize, output);
+        pouring.add_layout(&mut report, &*output.watch())?;
+    }
+    Ok(report)
+}
+
+/// Says what a large pile will cost, going by the pace of a small one.
+fn forewarn(pouring: &Pouring, bodies: usize, output: &Output) {
+    if output.quiet || (bodies < LARGE_PILE && !pouring.is_estimated()) {
+        return;
+    }
+    let start = Instant::now();
+    if let Some(rehearsed) = pouring.rehearse(&*output.host.watch(true)) {
+        let time = duration(start.elapsed().as_secs_f64() * bodies as f64 / rehearsed as f64);
+        let bodies = rounded(bodies as f64, 2);
+        output.note(&format!(
+            "a layout or a picture takes a real pour of about {bodies} bodies, which needs about {time}"
+        ));
+    }
 }
 
 /// Says how the parts were read, before the long work, so that a wrong unit is seen at once.
@@ -178,10 +222,11 @@ fn warn(report: &PourReport, options: &PourOptions, output: &Output) -> Outcome 
     if restless > 0 {
         output.warn(&format!("warning: {} did not come to rest", counted(restless, "run")));
     }
-    let least = report.runs.iter().map(|run| run.count).min();
+    let blocked = report.runs.iter().filter(|run| run.limited_by == Some(Limit::Space));
+    let least = blocked.map(|run| run.count).min();
     if let Some((least, asked)) = least.zip(options.count).filter(|(least, asked)| least < asked) {
         output.warn(&format!(
-            "warning: as few as {least} of {asked} went in; the container is closed, or a part doesn't pass its mouth"
+            "warning: as few as {least} of {asked} went in, since the container has no mouth to pile them in"
         ));
     }
     if !report.overlap_met {
@@ -193,11 +238,10 @@ fn warn(report: &PourReport, options: &PourOptions, output: &Output) -> Outcome 
         ));
     }
     if report.interrupted {
-        output.warn(&format!(
-            "interrupted: kept {} of {}",
-            report.runs.len(),
-            counted(options.runs, "run")
-        ));
+        output.warn(&match options.runs {
+            0 => format!("interrupted: kept {}", counted(report.runs.len(), "run")),
+            runs => format!("interrupted: kept {} of {}", report.runs.len(), counted(runs, "run")),
+        });
         return Outcome::Interrupted;
     }
     if report.overlap_met { Outcome::Yes } else { Outcome::No }

@@ -1,133 +1,186 @@
-//! The result of `pour`, for people.
+//! The result of `pour`, for people: the count first, then what it assumes.
 
-use crate::{Limit, Method, PartReport, PourOptions, PourReport, Summary, Unit};
+use crate::{Lid, Limit, Method, PartReport, PourOptions, PourReport, Stop, Summary, Unit};
 
 use crate::cli::figures::{counted, lengths, rounded, row};
 use crate::cli::output::printable;
 
 /// With fewer runs than this, the safe count is mostly an allowance for not knowing the spread.
 const FEW_RUNS: usize = 5;
+/// A part that collides as something larger by this share of its volume is worth a warning.
+const SWOLLEN: f64 = 0.1;
 
 pub fn text(report: &PourReport, options: &PourOptions, mass_unit: Option<&str>) -> String {
-    let Some(count) = report.count else { return String::new() };
-    let mut text = answer(report, options);
-    if let Some(mass) = report.mass {
-        let with_unit = |mass: f64| {
-            format!("{} {}", rounded(mass, 5), mass_unit.unwrap_or("")).trim().to_owned()
-        };
-        let limit = match (options.max_mass.map(with_unit), report.limited_by) {
-            (Some(most), Some(Limit::Mass)) if options.count.is_some() => {
-                format!(", over the {most} allowed")
-            }
-            (Some(most), _) if options.count.is_some() => format!(", within the {most} allowed"),
-            (Some(most), Some(Limit::Mass)) => format!("; limited by mass, at {most}"),
-            (Some(most), _) => format!("; limited by space, not by the {most} allowed"),
-            (None, _) => String::new(),
-        };
-        text += &row("mass", with_unit(mass) + &limit);
+    if report.count.is_none() {
+        return String::new();
     }
-    if options.count.is_none() {
-        text += &row("count", spread(count, tenths));
+    let mut text = match options.count {
+        Some(count) => fit_rows(report, count, options.units),
+        None => count_rows(report, options),
+    };
+    text.extend(mass_row(report, options, mass_unit));
+    let grid = |grid| row("grid count", format!("{grid}, if set in rows and layers"));
+    text.extend(report.grid_count.map(grid));
+    text + &assumptions(report, options) + &density_rows(report) + &evidence(report, options)
+}
+
+fn count_rows(report: &PourReport, options: &PourOptions) -> String {
+    let safe = match (report.safe_count, report.limited_by) {
+        (Some(safe), Some(Limit::Mass)) => format!("{safe}, the most that the mass limit allows"),
+        (Some(safe), _) if (1..FEW_RUNS).contains(&options.runs) => {
+            format!("{safe}, reached by 95% of fills; more runs would raise it")
+        }
+        (Some(safe), _) => format!("{safe}, reached by 95% of fills"),
+        (None, _) => "unknown from one run; ask for more with --runs".to_owned(),
+    };
+    let mut text = row("safe count", safe);
+    text.extend(report.count.map(|count| row("count", counts(count, report))));
+    if report.limited_by == Some(Limit::Mass) {
+        text += &height_rows(report, options.units);
     }
-    let densities = [
-        ("density", report.density),
-        ("bed density", report.bed_density),
-        ("bulk density", report.bulk_density),
-    ];
-    for (label, density) in densities {
-        text.extend(density.map(|density| row(label, spread(density, |x| format!("{x:.3}")))));
+    text
+}
+
+fn fit_rows(report: &PourReport, count: usize, unit: Option<Unit>) -> String {
+    let Some(fits) = report.fits else { return String::new() };
+    let [probability, low, high] =
+        [fits.probability, fits.ci95[0], fits.ci95[1]].map(|p| (100.0 * p).round());
+    let chance = format!("{count} fit in {probability}% of pours (95% interval {low}% to {high}%)");
+    row("fits", chance) + &height_rows(report, unit)
+}
+
+fn height_rows(report: &PourReport, unit: Option<Unit>) -> String {
+    let (Some(height), Some(level)) = (report.height, report.level) else { return String::new() };
+    let in_unit = unit.map(|unit| format!(", in {unit}")).unwrap_or_default();
+    let mut text = row("pile height", spread(height, report, |x| rounded(x, 4)) + &in_unit);
+    let bound = |p95| row("", format!("95% of pours stay below {}", lengths(&[p95], unit)));
+    text.extend(height.p95.map(bound));
+    text + &row("level", format!("{}, if the pile were levelled", lengths(&[level.mean], unit)))
+}
+
+fn mass_row(report: &PourReport, options: &PourOptions, unit: Option<&str>) -> Option<String> {
+    let with_unit =
+        |mass: f64| format!("{} {}", rounded(mass, 5), unit.unwrap_or("")).trim().to_owned();
+    let limit = match (options.max_mass.map(with_unit), report.limited_by) {
+        (Some(most), Some(Limit::Mass)) if options.count.is_some() => {
+            format!(", over the {most} allowed, at which the pour was stopped")
+        }
+        (Some(most), _) if options.count.is_some() => format!(", within the {most} allowed"),
+        (Some(most), Some(Limit::Mass)) => format!("; limited by mass, at {most}"),
+        (Some(most), _) => format!("; limited by space, not by the {most} allowed"),
+        (None, _) => String::new(),
+    };
+    Some(row("mass", with_unit(report.mass?) + &limit))
+}
+
+fn assumptions(report: &PourReport, options: &PourOptions) -> String {
+    let rule = match (options.method, options.lid) {
+        (Method::Deposit, _) if options.count.is_some() => "nothing is taken off",
+        (Method::Deposit, _) if options.stop == Stop::First => {
+            "the first that sticks out ends the fill"
+        }
+        (Method::Deposit, _) => "what sticks out is removed at once",
+        (_, Lid::Skim) => "the container is heaped, and what sticks out is removed",
+        (_, Lid::Untouched) => {
+            "nobody touches the pile, so the first that sticks out ends the fill"
+        }
+        _ => "what sticks out is thrown in again where the pile is low",
+    };
+    let mut text = row("lid", rule);
+    if options.method == Method::Deposit {
+        text +=
+            &row("deposited", if report.exact { "exactly" } else { "one by one in the engine" });
     }
-    text.extend(
-        report
-            .grid_count
-            .map(|grid| row("grid count", format!("{grid}, if set in rows and layers"))),
-    );
+    if let Some(friction) = report.friction {
+        let walls = options.wall_friction.map(|own| format!(", and {own} against the container"));
+        text += &row("friction", format!("{friction}{}", walls.unwrap_or_default()));
+    }
+    if options.shake > 0 {
+        let taps = counted(options.shake, "tap");
+        text += &row("shaken", format!("{taps} of {} body lengths", options.shake_amplitude));
+    }
     for part in &report.parts {
         text += &part_rows(part, options.units);
         if let Some(count) = part.count.filter(|_| report.parts.len() > 1) {
-            text += &row("", format!("count {}", spread(count, tenths)));
+            text += &row("", format!("count {}", counts(count, report)));
         }
     }
     let scales = || report.layout.iter().flat_map(|pile| &pile.placements).map(|body| body.scale);
     if let (Some(_), Some(least), Some(most)) =
         (&options.scale, scales().reduce(f64::min), scales().reduce(f64::max))
     {
-        text += &row(
-            "scale",
-            format!("{} to {} times that, in the first run", rounded(least, 3), rounded(most, 3)),
-        );
+        let [least, most] = [least, most].map(|scale| rounded(scale, 3));
+        text += &row("scale", format!("{least} to {most} times that, in the first run"));
     }
-    if options.method == Method::Deposit {
-        text +=
-            &row("deposited", if report.exact { "exactly" } else { "one by one in the engine" });
-    }
-    if options.shake > 0 {
-        let taps = counted(options.shake, "tap");
-        text += &row("shaken", format!("{taps} of {} body lengths", options.shake_amplitude));
-    }
-    let worst = report.runs.iter().map(|run| run.overlap).fold(0.0, f64::max);
-    let settled = report.runs.iter().filter(|run| run.settled).count();
-    let runs = format!(
-        "{}, {settled} settled; worst overlap {} of {} allowed",
-        report.runs.len(),
-        rounded(worst, 2),
-        options.overlap
-    );
-    text + &row("runs", runs)
-}
-
-/// The rows that answer the user's question.
-fn answer(report: &PourReport, options: &PourOptions) -> String {
-    let (Some(count), Some(fits), Some(height)) = (options.count, report.fits, report.height)
-    else {
-        return row(
-            "safe count",
-            match (report.safe_count, report.limited_by) {
-                (Some(safe), Some(Limit::Mass)) => {
-                    format!("{safe}, the most that the mass limit allows")
-                }
-                (Some(safe), _) if report.runs.len() < FEW_RUNS => {
-                    format!("{safe}, reached by 95% of fills; more runs would raise it")
-                }
-                (Some(safe), _) => format!("{safe}, reached by 95% of fills"),
-                (None, _) => "unknown from one run; ask for more with --runs".to_owned(),
-            },
-        );
-    };
-    let [probability, low, high] =
-        [fits.probability, fits.ci95[0], fits.ci95[1]].map(|p| (100.0 * p).round());
-    let mut text = row(
-        "fits",
-        format!("{count} fit in {probability}% of pours (95% interval {low}% to {high}%)"),
-    );
-    let unit = options.units.map(|unit| format!(", in {unit}")).unwrap_or_default();
-    text += &row("pile height", spread(height, |x| rounded(x, 4)) + &unit);
-    text.extend(
-        height.p95.map(|p95| {
-            row("", format!("95% of pours stay below {}", lengths(&[p95], options.units)))
-        }),
-    );
     text
-}
-
-fn tenths(count: f64) -> String {
-    ((count * 10.0).round() / 10.0).to_string()
-}
-
-fn spread(summary: Summary, number: impl Fn(f64) -> String) -> String {
-    let Some((sd, [low, high])) = summary.sd.zip(summary.ci95) else { return number(summary.mean) };
-    let [mean, low, high, sd, min, max] =
-        [summary.mean, low, high, sd, summary.min, summary.max].map(number);
-    format!("mean {mean} (95% interval {low} to {high}), sd {sd}, range {min} to {max}")
 }
 
 fn part_rows(part: &PartReport, unit: Option<Unit>) -> String {
     let mut text = row("part", format!("{}, {}", printable(&part.name), lengths(&part.size, unit)));
-    if part.error > 0.0 {
-        let error = lengths(&[rounded(part.error, 2).parse().unwrap_or(part.error)], unit);
-        let (pieces, added) = (counted(part.pieces, "convex piece"), 100.0 * part.added_volume);
-        text +=
-            &row("", format!("collides as {pieces}, up to {error} proud and {added:.1}% larger"));
+    if part.added_volume > SWOLLEN {
+        let added = (100.0 * part.added_volume).round();
+        text += &row(
+            "",
+            format!("is poured as a simpler shape that is {added}% larger, so more may fit"),
+        );
+    }
+    if part.shut_out {
+        text += &row("", "doesn't pass a neck, so a part of the container stays empty");
     }
     text
+}
+
+fn density_rows(report: &PourReport) -> String {
+    let densities = [
+        ("density", report.density),
+        ("bed density", report.bed_density),
+        ("bulk density", report.bulk_density),
+    ];
+    let mut text = String::new();
+    for (label, density) in densities {
+        text.extend(density.map(|own| row(label, spread(own, report, |x| format!("{x:.3}")))));
+    }
+    let Some(voidage) = report.voidage else { return text };
+    text += &row("voidage", format!("{voidage:.3}"));
+    let per_volume = report.pieces_per_m3.zip(report.surface_per_m3);
+    let per_volume = per_volume.map(|(pieces, surface)| {
+        format!("{} pieces, with {} m² of surface", rounded(pieces, 3), rounded(surface, 3))
+    });
+    text + &row("per m³", per_volume.unwrap_or("unknown, since the sizes have no unit".into()))
+}
+
+/// What the figures rest on.
+fn evidence(report: &PourReport, options: &PourOptions) -> String {
+    let precision = match report.precision.map(|own| (own, rounded(100.0 * own, 2))) {
+        Some((own, percent))
+            if own > options.precision && options.runs == 0 && !report.interrupted =>
+        {
+            format!(", the most that are made unasked; the mean is only within {percent}%")
+        }
+        Some((own, percent)) if own > 0.0 => format!("; the mean is within {percent}%"),
+        _ => String::new(),
+    };
+    let Some(sample) = report.samples.first() else {
+        return row("runs", format!("{}{precision}", report.runs.len()));
+    };
+    let (pours, size) =
+        (counted(report.samples.len(), "pour"), lengths(&sample.size, options.units));
+    row("estimated", format!("from {pours} in a smaller container of {size}{precision}"))
+        + &row("", "--runs N makes real pours")
+}
+
+fn counts(count: Summary, report: &PourReport) -> String {
+    let steps = if report.estimated { 1.0 } else { 10.0 };
+    spread(count, report, |count| ((count * steps).round() / steps).to_string())
+}
+
+fn spread(summary: Summary, report: &PourReport, number: impl Fn(f64) -> String) -> String {
+    let Some((sd, [low, high])) = summary.sd.zip(summary.ci95) else { return number(summary.mean) };
+    if summary.min == summary.max {
+        return number(summary.mean);
+    }
+    let [mean, low, high, sd, min, max] =
+        [summary.mean, low, high, sd, summary.min, summary.max].map(number);
+    let range = if report.estimated { String::new() } else { format!(", range {min} to {max}") };
+    format!("mean {mean} (95% interval {low} to {high}), sd {sd}{range}")
 }

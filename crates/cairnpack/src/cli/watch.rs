@@ -7,7 +7,7 @@ use crate::Monitor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::cli::Outcome;
-use crate::cli::figures::rounded;
+use crate::cli::figures::{duration, rounded};
 
 const STEPS: u64 = 10_000;
 /// The share of the work that must be done before its pace says anything.
@@ -42,14 +42,6 @@ impl Watch {
             }
         };
         Self(bar.with_style(style.with_key("left", left)).with_finish(ProgressFinish::AndClear))
-    }
-}
-
-fn duration(seconds: f64) -> String {
-    match seconds {
-        ..90.0 => format!("{} s", seconds.ceil()),
-        ..5400.0 => format!("{} min", (seconds / 60.0).round()),
-        _ => format!("{} h", rounded(seconds / 3600.0, 2)),
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use cairnpack_io::SizeLimit;
+use cairnpack_pour::PHYSICS;
 use serde_json::{Value, json};
 
 use crate::marker::SWEEP_MARKER;
@@ -26,7 +27,7 @@ impl Folder {
         let _turn = folder.take_turn();
         if marker.exists() {
             let writer = cairnpack_io::read_text(&marker, MARKER_LIMIT, writer)?;
-            if let Some(other) = writer.filter(|writer| writer != PROGRAM) {
+            if let Some(other) = writer.filter(|writer| *writer != format!("{PROGRAM}+{PHYSICS}")) {
                 folder.keep_tables(&other)?;
             }
         } else if let Some(foreign) = present {
@@ -40,8 +41,7 @@ impl Folder {
         }
         make(path)?;
         // Written every time, which shows before the long work that the folder can be written to.
-        let contents =
-            json!({ "format": "cairnpack-sweep", "version": VERSION, "program": PROGRAM });
+        let contents = json!({ "format": "cairnpack-sweep", "version": VERSION, "program": PROGRAM, "physics": PHYSICS });
         cairnpack_io::write_file(marker, format!("{contents}\n").as_bytes())?;
         Ok(folder)
     }
@@ -71,7 +71,7 @@ impl Folder {
     }
 }
 
-/// The version of the program that wrote a marker. A damaged one passes: each record is verified
+/// The version and the physics of the program that wrote a marker. A damaged one passes: each record is verified
 /// on its own.
 fn writer(marker: &str) -> Result<Option<String>> {
     let contents: Value = serde_json::from_str(marker).unwrap_or_default();
@@ -80,7 +80,11 @@ fn writer(marker: &str) -> Result<Option<String>> {
             format!("the folder is of version {newer}, and this program reads version {VERSION}"),
             "use a newer cairnpack, or another folder",
         )),
-        _ => Ok(contents["program"].as_str().map(Into::into)),
+        _ => {
+            let physics = contents["physics"].as_str().map(|own| format!("+{own}"));
+            let program = contents["program"].as_str();
+            Ok(program.map(|program| program.to_owned() + &physics.unwrap_or_default()))
+        }
     }
 }
 

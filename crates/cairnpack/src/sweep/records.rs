@@ -1,7 +1,6 @@
 //! The saved runs of one combination: a file each, so that sweeps can share a folder and a killed
 //! one loses only the runs under way.
 
-use std::collections::BTreeMap;
 use std::io::BufWriter;
 use std::path::PathBuf;
 
@@ -10,7 +9,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::folder::{self, Folder};
-use crate::{Error, Geometry, Layout, PourOptions, Result, Run, Shape};
+use crate::{Error, Layout, PourOptions, Result, Run};
 
 const KEY_DIGITS: usize = 32;
 /// The lengths of the key and of the values in the name of a folder of layouts.
@@ -39,17 +38,11 @@ fn digest(value: &impl Serialize) -> String {
     format!("{:.KEY_DIGITS$x}", hasher.finalize())
 }
 
-/// What tells the runs of one pour from those of any other. Settings at their defaults are left
-/// out, so that a new one leaves the keys of stored runs as they are.
+/// What tells the runs of one pour from those of any other, and of any other engine.
 pub fn key(options: &PourOptions) -> String {
-    let ball = Geometry::Ball { radius: 1.0 };
-    let defaults = json!(PourOptions::new(Shape::new("", ball.clone()), ball));
-    let all = json!(options);
-    let settings = all.as_object().into_iter().flatten();
-    let settings: BTreeMap<_, _> =
-        settings.filter(|&(name, value)| name != "container" && *value != defaults[name]).collect();
     let PourOptions { shapes, container, dimension, units, .. } = options;
-    digest(&(env!("CARGO_PKG_VERSION"), shapes, container, dimension, units, settings))
+    let program = (env!("CARGO_PKG_VERSION"), cairnpack_pour::PHYSICS);
+    digest(&(program, shapes, container, dimension, units, options))
 }
 
 impl Records {

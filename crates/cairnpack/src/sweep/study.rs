@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::study_file;
-use crate::{Error, Geometry, PourOptions, PourRequest, Result, Shape};
+use crate::{Error, PourRequest, Result};
 
 const MAX_COMBINATIONS: usize = 10_000;
+const DEFAULT_RUNS: usize = 10;
 const MAX_RUNS: usize = 1_000_000;
 const MAX_THREADS: usize = 1024;
 
@@ -134,14 +135,8 @@ impl Study {
         let runs = value("runs").and_then(|words| words.concat().trim().parse().ok());
         let varied = chosen.iter().filter(|(setting, _)| setting.is_varied);
         let (choices, labels) = varied.map(|&(setting, i)| (i, setting.label(i))).unzip();
-        Ok(Combination { choices, labels, request, flags, runs: runs.unwrap_or_else(default_runs) })
+        Ok(Combination { choices, labels, request, flags, runs: runs.unwrap_or(DEFAULT_RUNS) })
     }
-}
-
-/// Asked of `PourOptions`, where the defaults live.
-fn default_runs() -> usize {
-    let ball = || Geometry::Ball { radius: 1.0 };
-    PourOptions::new(Shape::new("", ball()), ball()).runs
 }
 
 impl Setting {
@@ -151,6 +146,10 @@ impl Setting {
         let most = match setting.flag {
             "runs" => MAX_RUNS,
             "threads" => MAX_THREADS,
+            "precision" => {
+                let cause = "a study makes a fixed number of real pours, so it takes no precision";
+                return Err(Error::new(cause, "give `runs` instead"));
+            }
             _ => return Ok(setting),
         };
         let in_range = |text: &String| text.trim().parse().is_ok_and(|n| (1..=most).contains(&n));

@@ -13,7 +13,7 @@ const AMBIGUOUS: [&str; 4] = ["count", "overlap", "runs", "seed"];
 
 type Column<T> = (&'static str, fn(&T) -> Cell);
 
-const RUN_COLUMNS: [Column<Run>; 9] = [
+const RUN_COLUMNS: [Column<Run>; 10] = [
     ("seed", |run| run.seed.into()),
     ("count", |run| run.count.into()),
     ("density", |run| run.density.into()),
@@ -23,17 +23,19 @@ const RUN_COLUMNS: [Column<Run>; 9] = [
     ("fits", |run| run.fits.into()),
     ("overlap", |run| run.overlap.into()),
     ("settled", |run| run.settled.into()),
+    ("level", |run| run.level.into()),
 ];
 
 /// A figure that varies from run to run.
 type Figure = (&'static str, fn(&PourReport) -> Option<Summary>);
 
-const FIGURES: [Figure; 5] = [
+const FIGURES: [Figure; 6] = [
     ("count", |report| report.count),
     ("density", |report| report.density),
     ("bed_density", |report| report.bed_density),
     ("bulk_density", |report| report.bulk_density),
     ("height", |report| report.height),
+    ("level", |report| report.level),
 ];
 
 const STATISTICS: [Column<Summary>; 6] = [

@@ -12,7 +12,7 @@ fn without_arguments_dice_are_poured_and_the_safe_count_leads() {
 fn the_json_has_every_promised_key() {
     let folder = Folder::new();
     let filled = folder
-        .json("pour square:4 --container box:40x40 --runs 3 --part-mass 250g --max-mass 5kg", 0);
+        .json("pour square:4 --container box:40x40 --runs 3 --part-mass 250g --max-mass 16kg", 0);
     for key in ["seed", "count", "density", "bed_density", "bulk_density", "overlap"] {
         assert!(filled["runs"][2][key].is_number(), "{key}");
     }
@@ -25,13 +25,26 @@ fn the_json_has_every_promised_key() {
         );
     }
     let answers = ["safe_count", "grid_count", "mass", "limited_by"].map(|key| filled[key].clone());
-    assert_eq!(answers, [json!(20), json!(100), json!(5000.0), json!("mass")]);
+    assert_eq!(answers, [json!(64), json!(100), json!(16000.0), json!("mass")]);
+    assert_eq!([&filled["estimated"], &filled["friction"]], [&json!(false), &json!(0.5)]);
+    assert!(filled["level"]["mean"].as_f64().unwrap() < filled["height"]["mean"].as_f64().unwrap());
 
     let counted = folder.json("pour square:4 --container box:40x40 --runs 1 --count 5", 0);
     assert_eq!(
         (&counted["fits"]["probability"], &counted["height"]["ci95"]),
         (&json!(1.0), &Value::Null)
     );
+}
+
+#[test]
+fn an_estimate_says_so_and_announces_the_real_pour_of_its_layout() {
+    let (folder, job) = (Folder::new(), "pour sphere:1 --container box:16x16x16 --method deposit");
+    let (summary, notes) = folder.run(job, 0);
+    assert!(summary.contains("\nestimated ") && !notes.contains("real pour"), "{summary}");
+    let (again, notes) = folder.run(&format!("{job} -o pile.json"), 0);
+    assert!(again == summary && notes.contains("a real pour of about 4200 bodies"), "{notes}");
+    let count = folder.json("check pile.json", 0)["count"].as_u64().unwrap();
+    assert!((4100..4300).contains(&count), "{count}");
 }
 
 #[test]

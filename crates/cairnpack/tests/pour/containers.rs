@@ -4,7 +4,7 @@ use cairnpack_core::solids;
 use crate::{flags, mean_density, pile, pour};
 
 /// A solid of revolution, from its radii and heights.
-fn turned(profile: &[[f64; 2]]) -> Geometry {
+pub fn turned(profile: &[[f64; 2]]) -> Geometry {
     solids::revolve(&profile.iter().map(|&p| p.into()).collect::<Vec<_>>(), 24).into()
 }
 

@@ -1,6 +1,9 @@
 //! The experiment, through the library.
 
+mod access;
 mod containers;
+mod estimates;
+mod lids;
 mod mixtures;
 mod recording;
 mod taps;
@@ -8,7 +11,7 @@ mod taps;
 use std::ops::ControlFlow;
 
 use cairnpack::{
-    CheckOptions, Geometry, Layout, Limit, PourInputs, PourOptions, PourReport, PourRequest,
+    CheckOptions, Geometry, Layout, Lid, Limit, PourInputs, PourOptions, PourReport, PourRequest,
     Rotation, Shape, Unwatched,
 };
 
@@ -18,11 +21,13 @@ fn options(shape: &str, container: &str, runs: usize) -> PourOptions {
     options
 }
 
-/// Options from shapes and flags as the command line has them, for one run unless they say more.
+/// Options from shapes and flags as the command line has them, for one run unless they say otherwise.
 fn flags(text: &str) -> PourOptions {
     let mut parts = text.split(" --");
     let mut request = PourRequest::new(&parts.next().unwrap().split(' ').collect::<Vec<_>>());
-    request.set("runs", "1").unwrap();
+    if !text.contains("--precision") {
+        request.set("runs", "1").unwrap();
+    }
     for (flag, value) in parts.map(|part| part.split_once(' ').unwrap()) {
         request.set(flag, value).unwrap();
     }
@@ -80,6 +85,7 @@ fn every_shape_word_fills_a_container() {
 fn squares_pack_as_they_do_in_box2d() {
     for (shape, box2d) in [("square:3", 0.7669), ("square:5", 0.6927)] {
         let mut options = options(shape, "box:40x40", 12);
+        options.lid = Lid::Skim;
         (options.friction, options.wall_friction) = (1.0, Some(0.45));
         let density = mean_density(&options);
         assert!((density - box2d).abs() < 0.03, "{shape}: {density}");
@@ -152,7 +158,8 @@ fn rods_and_discs_pack_as_rapier_packs_them() {
     for (shape, container, rapier) in
         [("rect:8x1", "box:50x50", 0.678), ("disc:1", "box:20x25", 0.822)]
     {
-        let ours = mean_density(&options(shape, container, 8));
+        let ours =
+            mean_density(&flags(&format!("{shape} --container {container} --runs 8 --lid skim")));
         assert!((ours - rapier).abs() < 0.02, "{shape}: {ours}");
     }
 }

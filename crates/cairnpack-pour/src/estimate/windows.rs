@@ -1,0 +1,111 @@
+//! From a pile in a copy to the density in the whole container.
+//!
+//! Each wall costs a layer of bodies, whose share of the whole falls as the container grows. A
+//! window that fades out towards the walls of one axis shows the density without that layer. Its
+//! edges are soft, so that it averages over the rows that bodies form along a wall.
+
+use cairnpack_core::Geometry;
+use cairnpack_core::queries::halton;
+use glam::DVec3;
+
+use crate::setup::{Pose, Setup};
+use crate::vessel::Shaped;
+
+/// A window is shut within the first of these lengths of a wall, and wholly open beyond the second.
+const FADE: [f64; 2] = [0.4, 2.4];
+/// The points over which each window's size is summed.
+const POINTS: usize = 30_000;
+/// How far the facets of a round wall may stand inside it, in lengths.
+const SAGITTA: f64 = 0.005;
+
+pub struct Windows {
+    /// The copy, closed at its rim.
+    walls: Shaped,
+    /// The copy's sides over the container's, along our axes.
+    factors: DVec3,
+    /// The largest body's length, and how much further from the rim the windows stay.
+    length: f64,
+    headroom: f64,
+    /// For each set of axes, as bits: the volume of the window that is clear of their walls.
+    volumes: [f64; 8],
+}
+
+/// The solid fractions of the whole container.
+#[derive(Clone, Copy)]
+pub struct Fractions {
+    pub overall: f64,
+    /// Each is `None` if the copy has no window for it.
+    pub bed: Option<f64>,
+    pub bulk: Option<f64>,
+}
+
+impl Windows {
+    pub fn new(copy: &Setup, factors: DVec3, headroom: f64) -> Self {
+        let container = copy.options.container.scaled(1.0 / copy.unit);
+        // A box's own surface lies around its middle, but a container's starts at a corner.
+        let middle = match container {
+            Geometry::Box { .. } => DVec3::NEG_Z * copy.vessel.height / 2.0,
+            _ => copy.vessel.middle,
+        };
+        let walls = Shaped::new(&container, copy.dimension, middle, SAGITTA, |_| 0.0);
+        let length = copy.recipe.scales[1];
+        let mut windows = Self { walls, factors, length, headroom, volumes: [0.0; 8] };
+        let bounds = windows.walls.bounds();
+        let points = (0..POINTS).map(|index| bounds.low + bounds.size() * halton::point(index));
+        let inside = points.filter(|&point| windows.walls.shell.contains(point));
+        let sums = windows.sums(inside.map(|point| (point, 1.0)));
+        windows.volumes = sums.map(|sum| sum / sums[0] * copy.vessel.volume);
+        windows
+    }
+
+    /// Whether so much of the copy is clear of the walls that its density can be told.
+    pub fn is_open(&self) -> bool {
+        self.volumes[7] > 0.02 * self.volumes[0]
+    }
+
+    /// How far open the window of one axis is at a point. It is open all over if the axis isn't shortened.
+    fn opening(&self, point: DVec3, axis: usize) -> f64 {
+        if self.factors[axis] == 1.0 {
+            return 1.0;
+        }
+        let towards = |way: f64| {
+            let more = if axis == 2 && way > 0.0 { self.headroom } else { 0.0 };
+            let stride = DVec3::AXES[axis] * way * (FADE[1] + more) * self.length;
+            let free = self.walls.shell.free_share(point, stride) * (FADE[1] + more) - more;
+            let open = ((free - FADE[0]) / (FADE[1] - FADE[0])).clamp(0.0, 1.0);
+            open * open * (3.0 - 2.0 * open)
+        };
+        towards(1.0) * towards(-1.0)
+    }
+
+    /// For each set of axes, the sum of the weights that its window lets through.
+    fn sums(&self, weighted: impl Iterator<Item = (DVec3, f64)>) -> [f64; 8] {
+        let mut sums = [0.0; 8];
+        for (point, weight) in weighted {
+            let openings = [0, 1, 2].map(|axis| self.opening(point, axis));
+            for (set, sum) in sums.iter_mut().enumerate() {
+                let axes = (0..3).filter(|axis| set >> axis & 1 == 1);
+                *sum += weight * axes.map(|axis| openings[axis]).product::<f64>();
+            }
+        }
+        sums
+    }
+
+    pub fn extrapolate(&self, copy: &Setup, bodies: &[Pose]) -> Fractions {
+        let sums = self.sums(bodies.iter().map(|body| (body.position, copy.volume(body.item))));
+        let density = |set: usize| (sums[set] / self.volumes[set]).max(f64::MIN_POSITIVE);
+        let is_shortened = self.factors.cmplt(DVec3::ONE);
+        let shortened = is_shortened.bitmask().count_ones() as f64;
+        // The share of the density that the walls of each axis leave. A slanted wall belongs to
+        // several axes, so the shares are made to give the copy's own density.
+        let left = DVec3::from([1, 2, 4].map(|axis| density(7 ^ axis) / density(7)));
+        let rest = libm::pow(density(0) / density(7) / left.element_product(), 1.0 / shortened);
+        let left = DVec3::select(is_shortened, left * rest, left);
+        let in_container = 1.0 - self.factors * (1.0 - left);
+        Fractions {
+            overall: density(7) * in_container.element_product(),
+            bed: is_shortened.z.then(|| density(7) * in_container.x * in_container.y),
+            bulk: (shortened == copy.dimension as f64).then(|| density(7)),
+        }
+    }
+}
