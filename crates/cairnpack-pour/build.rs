@@ -1,4 +1,4 @@
-//! Makes a digest of this crate's source, which tells runs of one engine from those of another.
+//! Makes a digest of the engine's source, which tells runs of one engine from those of another.
 
 use std::path::Path;
 use std::{fs, io};
@@ -20,8 +20,13 @@ fn add(path: &Path, digest: &mut Sha256) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut digest = Sha256::new();
-    add(Path::new("src"), &mut digest)?;
-    println!("cargo::rerun-if-changed=src");
+    // Outside a checkout, the other crate is a published one, which its version names.
+    for folder in
+        ["src", "../cairnpack-core/src"].map(Path::new).into_iter().filter(|own| own.is_dir())
+    {
+        add(folder, &mut digest)?;
+        println!("cargo::rerun-if-changed={}", folder.display());
+    }
     println!("cargo::rustc-env=PHYSICS_DIGEST={:.16x}", digest.finalize());
     Ok(())
 }

@@ -113,6 +113,10 @@ fn describe(setup: &Setup, seed: u64, bodies: &[Pose], settled: bool) -> (Run, L
     let found = densities(&layout);
     let height = found.height.unwrap_or(0.0);
     let centre = moment / volumes.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+    let lowest = bodies.iter().min_by(|a, b| a.position.z.total_cmp(&b.position.z));
+    let bottom =
+        |body: &Pose| body.position.z + setup.scaled(body.item).bounds(body.rotation).low.z;
+    let foot = lowest.map_or(0.0, bottom).max(0.0);
     let is_complete = setup.options.count == Some(bodies.len());
     let limit = match load.is_at_mass_limit(setup) && !is_complete {
         true => Some(Limit::Mass),
@@ -127,7 +131,7 @@ fn describe(setup: &Setup, seed: u64, bodies: &[Pose], settled: bool) -> (Run, L
         bed_density: found.bed,
         bulk_density: found.bulk,
         height,
-        level: (setup.vessel.level_of(centre) * setup.unit).min(height),
+        level: (setup.vessel.level_of(foot, centre) * setup.unit).min(height),
         fits: overflow.is_none() && (is_complete || setup.options.count.is_none()),
         limited_by: limit,
         overlap: 0.0,

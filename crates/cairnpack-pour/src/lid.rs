@@ -16,10 +16,10 @@ use crate::setup::Setup;
 const TAPS_PER_POUR: f64 = 2.0;
 /// A packer looks at so many random places, and throws at the lowest.
 const PLACES: usize = 16;
-/// A packer throws this share of a layer at once, but no fewer than so many bodies. The last handful
-/// of a mixture is taken back, so it gets the lesser share.
+/// A packer throws this share of a layer at once, but no fewer than so many bodies. A mixture gets
+/// the second of each, since what is thrown after a body that finds no place is taken back.
 const HANDFUL: [f64; 2] = [0.33, 0.08];
-const LEAST_HANDFUL: f64 = 4.0;
+const LEAST_HANDFUL: [f64; 2] = [4.0, 1.0];
 /// The packer gives up when fewer than this share of the tries succeed: for a small container, a
 /// dozen in a row have then failed. A shallow pile is mostly top, and gets up to the lesser share.
 const SUCCESS: [f64; 2] = [0.08, 0.007];
@@ -55,14 +55,14 @@ pub struct Packing<'a> {
     rule: Rule,
     /// Whether the count or the mass limit ended the last pouring, and not a lack of room.
     pub is_spent: bool,
-    /// The count before the last handful, and the bodies that were thrown since.
-    latest: (usize, Vec<usize>),
+    /// The last handful of new bodies; for a packer, those after the first that stuck out.
+    latest: Vec<usize>,
 }
 
 impl<'a> Packing<'a> {
     pub fn new(setup: &'a Setup, seed: u64, rule: Rule) -> Self {
         let (pile, feed) = (Pile::new(setup), Feed::new(setup, seed));
-        Self { pile, feed, rule, is_spent: false, latest: (usize::MAX, Vec::new()) }
+        Self { pile, feed, rule, is_spent: false, latest: Vec::new() }
     }
 
     /// Pours, and tops up after each tap. The pile is then ready for [`Self::settle`].
@@ -85,7 +85,7 @@ impl<'a> Packing<'a> {
             self.top_up(tap + 1 == taps, &mut shaking)?;
         }
         match self.rule {
-            Rule::Lid(Lid::Skim) => drop(self.take_off()),
+            Rule::Lid(Lid::Skim) => _ = self.take_off(),
             Rule::Lid(Lid::Untouched) if !self.is_spent => self.take_back(progress)?,
             _ => {}
         }
@@ -119,19 +119,23 @@ impl<'a> Packing<'a> {
     /// more. Unless it is `thorough`, the first handful that fails ends it.
     fn level(&mut self, thorough: bool, progress: &mut Progress) -> ControlFlow<()> {
         let is_mixture = self.pile.setup.is_mixture();
-        let tries = (HANDFUL[usize::from(is_mixture)] * self.layer()).max(LEAST_HANDFUL);
+        let kind = usize::from(is_mixture);
+        let tries = (HANDFUL[kind] * self.layer()).max(LEAST_HANDFUL[kind]);
         let (gain, mut patience) = ((GAIN * tries).round().max(1.0), 0.0);
-        let (mut failed, mut goal, mut stirred) = (0, 0, true);
+        let (mut failed, mut goal, mut stirred, mut was_behind) = (0, 0, true, false);
         loop {
             if stirred {
                 self.pile.watch_rim(UNWATCHED, progress)?;
             }
-            stirred = self.take_off();
+            let first_out = self.take_off();
+            stirred = first_out.is_some();
             let count = self.pile.load.count;
             // Small bodies must not take the place of large ones that came before them.
             let is_behind = is_mixture && self.feed.supply.returns() > 0;
             if !is_behind {
-                self.latest = (count, Vec::new());
+                self.latest.clear();
+            } else if !was_behind {
+                self.latest.retain(|&id| first_out.is_some_and(|first| id > first));
             }
             if self.is_spent && !stirred {
                 return ControlFlow::Continue(());
@@ -143,7 +147,7 @@ impl<'a> Packing<'a> {
             } else if failed as f64 >= patience {
                 self.is_spent = false;
                 if is_behind && thorough {
-                    self.take_back_handful();
+                    self.remove_latest(0);
                 }
                 return ControlFlow::Continue(());
             }
@@ -153,15 +157,18 @@ impl<'a> Packing<'a> {
             let handful = self.feed.handful(&mut self.pile, tries, PLACES);
             (failed, self.is_spent) = (failed + handful.tried, handful.is_spent);
             stirred |= !handful.landed.is_empty();
-            self.latest.1.extend(handful.landed);
+            if !is_behind {
+                self.latest = handful.landed;
+            }
+            was_behind = is_behind;
         }
     }
 
-    /// Removes what went in since the packer's hand was last empty.
-    fn take_back_handful(&mut self) {
-        let (before, thrown) = std::mem::take(&mut self.latest);
-        let inside = self.pile.bodies().map(|(id, _)| id).filter(|id| thrown.contains(id));
-        let later: Vec<usize> = inside.take(self.pile.load.count.saturating_sub(before)).collect();
+    /// Removes those of the latest bodies that are inside, from number `first` on.
+    fn remove_latest(&mut self, first: usize) {
+        let latest = std::mem::take(&mut self.latest);
+        let inside = self.pile.bodies().map(|(id, _)| id);
+        let later: Vec<usize> = inside.filter(|id| *id >= first && latest.contains(id)).collect();
         self.pile.remove(&later);
     }
 
@@ -185,7 +192,7 @@ impl<'a> Packing<'a> {
             let tries = (DRIBBLE * self.layer().min(self.pile.load.count as f64)).ceil().max(1.0);
             let handful = self.feed.handful(&mut self.pile, tries as usize, 1);
             failed = if handful.landed.is_empty() { failed + handful.tried } else { 0 };
-            (self.latest.1, self.is_spent) = (handful.landed, handful.is_spent);
+            (self.latest, self.is_spent) = (handful.landed, handful.is_spent);
             self.pile.watch_rim(0.0, progress)?;
         }
         ControlFlow::Continue(())
@@ -196,20 +203,19 @@ impl<'a> Packing<'a> {
         let Some(&first) = self.pile.sticking_out().first() else {
             return ControlFlow::Continue(());
         };
-        let later: Vec<usize> = self.latest.1.drain(..).filter(|&id| id >= first).collect();
-        self.pile.remove(&later);
+        self.remove_latest(first);
         self.pile.watch_rim(0.0, progress)
     }
 
-    /// Removes whatever isn't wholly inside, and says whether there was anything. A packer throws
-    /// these bodies first.
-    fn take_off(&mut self) -> bool {
+    /// Removes whatever isn't wholly inside, and returns the earliest of it. A packer throws these
+    /// bodies first.
+    fn take_off(&mut self) -> Option<usize> {
         let out = self.pile.sticking_out();
         let items = self.pile.remove(&out);
         if self.rule == Rule::Lid(Lid::Level) {
             items.into_iter().for_each(|item| self.feed.supply.put_back(item));
         }
-        !out.is_empty()
+        out.first().copied()
     }
 
     /// Runs until the pile is at rest and keeps the rule, and says whether it came to rest.
@@ -227,7 +233,7 @@ impl<'a> Packing<'a> {
         if matches!(self.rule, Rule::Overflow | Rule::Closed) {
             return ControlFlow::Continue(false);
         }
-        if !self.take_off() {
+        if self.take_off().is_none() {
             return ControlFlow::Continue(self.trim());
         }
         if std::mem::take(&mut self.is_spent) && self.rule == Rule::Lid(Lid::Level) {

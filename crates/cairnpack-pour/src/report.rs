@@ -54,6 +54,8 @@ pub struct PourReport {
     /// The height that the pile would have if it were levelled; `None` for an estimated fill.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<Summary>,
+    /// The rule that was kept; `None` for a deposition, and in a container without a mouth.
+    pub lid: Option<Lid>,
     /// The coefficient of friction between the bodies; `None` for an exact deposition.
     pub friction: Option<f64>,
     /// Whether every run kept the promised overlap.
@@ -228,6 +230,8 @@ impl PourReport {
             }),
             height: height(|run| Some(run.height)),
             level: height(|run| Some(run.level)),
+            lid: (options.method == Method::Dynamics && setup.vessel.has_mouth())
+                .then_some(options.lid),
             friction: (!exact).then_some(options.friction),
             overlap_met: runs.iter().all(|run| run.overlap <= options.overlap),
             exact,

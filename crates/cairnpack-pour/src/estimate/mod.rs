@@ -17,8 +17,8 @@ use crate::vessel::Access;
 use crate::{Fits, Lid, Limit, Method, PourOptions, PourReport, Stop};
 use samples::{Findings, Sampling, ends_at_tip};
 
-/// In a pile of fewer lengths than this, the highest tip depends on the floor, not on the surface.
-const LEAST_DEPTH: f64 = 4.0;
+/// A pile of fewer lengths than this has no bed, and its highest tip depends on the floor.
+const LEAST_DEPTH: f64 = 5.0;
 /// How many supplies are weighed, to see how the count at the mass limit varies.
 const WEIGHINGS: usize = 20;
 
@@ -34,25 +34,24 @@ impl Plan {
     /// `None` if real pours are asked for, are cheaper, or can't be stood in for.
     pub fn new(setup: &Setup) -> Option<Self> {
         let options = setup.options;
-        let is_shallow = |height: f64| height < LEAST_DEPTH * setup.recipe.scales[1];
         // The surface of a deposit gets rougher as it rises, so no sample shows its highest tip.
         let needs_tip = options.stop == Stop::First || options.count.is_some();
+        // The share of the container that is filled, if a count or the mass limit ends the pour.
+        let share = setup.expected_count() / setup.capacity();
+        let is_shallow = share * setup.vessel.height < LEAST_DEPTH * setup.recipe.scales[1];
+        let is_partial = options.count.is_some() || share < 1.0;
         if options.runs > 0
             || (options.method == Method::Deposit && needs_tip)
             || !setup.access.iter().all(|access| matches!(access, Access::Everywhere))
-            || (ends_at_tip(options) && is_shallow(setup.vessel.height))
+            || (is_shallow && (is_partial || ends_at_tip(setup)))
         {
             return None;
         }
         let fill = Sampling::new(setup, setup.expected_count())?;
         let Some(count) = options.count else { return Some(Self { fill, pile: None }) };
 
-        let share = count as f64 / setup.capacity();
-        let is_too_heavy = setup.expected_count() < count as f64;
-        if setup.vessel.section().is_none()
-            || is_shallow(share * setup.vessel.height)
-            || is_too_heavy
-        {
+        let allowed = counts_at_mass_limit(setup, count as f64);
+        if setup.vessel.section().is_none() || allowed.iter().any(|&own| own < count as f64) {
             return None;
         }
         let mut factors = DVec3::ONE;
@@ -131,7 +130,8 @@ impl Plan {
 }
 
 fn describe_fill(setup: &Setup, found: Findings, report: &mut PourReport) {
-    let (by_space, by_mass) = (found.count.summary(f64::MAX), counts_at_mass_limit(setup));
+    let (by_space, by_mass) =
+        (found.count.summary(f64::MAX), counts_at_mass_limit(setup, found.count.mean));
     let safe = [Some(found.count.safe_least() as usize), statistics::safe_count(&by_mass, true)];
     let is_by_mass = safe[1].is_some() && safe[1] < safe[0];
     let count =
@@ -163,10 +163,10 @@ fn describe_contents(
     report.describe_bed(setup, bed.unwrap_or(found.count.mean * volume / setup.vessel.volume));
 }
 
-/// How many bodies the mass limit allows, for several supplies; none without a limit.
-fn counts_at_mass_limit(setup: &Setup) -> Vec<f64> {
-    // The limit is out of reach if the container holds less than half as many.
-    if setup.allowed_by_mass().is_none_or(|allowed| allowed > 2.0 * setup.capacity()) {
+/// How many bodies the mass limit allows, for several supplies. There are none if the limit is far
+/// beyond a load of `about` so many.
+fn counts_at_mass_limit(setup: &Setup, about: f64) -> Vec<f64> {
+    if setup.allowed_by_mass().is_none_or(|allowed| allowed > 2.0 * about) {
         return Vec::new();
     }
     let weigh = |index: usize| {

@@ -10,6 +10,7 @@ use super::copy;
 use super::windows::{Fractions, Windows};
 use crate::effort::{self, USUAL_PRECISION};
 use crate::experiment::{self, Progress};
+use crate::lid::Rule;
 use crate::series::series;
 use crate::setup::Setup;
 use crate::statistics::{self, Estimate, LEAST_DISPERSION, Summary};
@@ -32,8 +33,8 @@ const HEADROOM: [f64; 2] = [0.5, 1.5];
 const GUMBEL_SCALE: f64 = 0.779_696_8;
 
 /// Whether the highest tip ends a fill. A wider pile has a higher tip.
-pub fn ends_at_tip(options: &PourOptions) -> bool {
-    options.lid == Lid::Untouched
+pub fn ends_at_tip(setup: &Setup) -> bool {
+    Rule::of(setup) == Rule::Lid(Lid::Untouched)
 }
 
 pub struct Sampling {
@@ -62,7 +63,7 @@ impl Sampling {
         if real < SAVING * bodies {
             return None;
         }
-        let headroom = HEADROOM[usize::from(ends_at_tip(setup.options))];
+        let headroom = HEADROOM[usize::from(ends_at_tip(setup))];
         let mut factors = copy::factors(setup, bodies, headroom);
         if factors[setup.dimension - 1] == 1.0 {
             factors = copy::factors(setup, SHALLOW * bodies, headroom);
@@ -75,7 +76,7 @@ impl Sampling {
             PourOptions { container, count: None, max_mass: None, ..setup.options.clone() };
         let factors = if setup.dimension == 2 { factors.xzy() } else { factors };
         let windows = Windows::new(&setup.for_sample(&options).ok()?, factors, headroom);
-        windows.is_open().then_some(Self { options, windows })
+        windows.stand_in_for(setup).then_some(Self { options, windows })
     }
 
     /// Pours samples until the count is as precise as asked; `None` if `monitor` stops that.
@@ -148,7 +149,7 @@ fn extrapolate(
     let column = |figure: &dyn Fn(&Run, &Fractions) -> f64| -> Vec<f64> {
         samples.iter().map(|(run, fractions)| figure(run, fractions)).collect()
     };
-    let gap_of = |run: &Run| match ends_at_tip(setup.options) {
+    let gap_of = |run: &Run| match ends_at_tip(setup) {
         true => copy.vessel.height - run.level / copy.unit,
         false => 0.0,
     };

@@ -13,6 +13,9 @@ use crate::vessel::Shaped;
 
 /// A window is shut within the first of these lengths of a wall, and wholly open beyond the second.
 const FADE: [f64; 2] = [0.4, 2.4];
+/// As shares of the volume: the least that is clear of all walls, and the most that is in pockets.
+const LEAST_OPEN: f64 = 0.02;
+const POCKETS: f64 = 0.02;
 /// The points over which each window's size is summed.
 const POINTS: usize = 30_000;
 /// How far the facets of a round wall may stand inside it, in lengths.
@@ -28,6 +31,8 @@ pub struct Windows {
     headroom: f64,
     /// For each set of axes, as bits: the volume of the window that is clear of their walls.
     volumes: [f64; 8],
+    /// The share that is near a wall of the other axes: of the whole, and of the narrowest window.
+    cramped: [f64; 2],
 }
 
 /// The solid fractions of the whole container.
@@ -49,25 +54,42 @@ impl Windows {
         };
         let walls = Shaped::new(&container, copy.dimension, middle, SAGITTA, |_| 0.0);
         let length = copy.recipe.scales[1];
-        let mut windows = Self { walls, factors, length, headroom, volumes: [0.0; 8] };
+        let mut windows =
+            Self { walls, factors, length, headroom, volumes: [0.0; 8], cramped: [0.0; 2] };
         let bounds = windows.walls.bounds();
         let points = (0..POINTS).map(|index| bounds.low + bounds.size() * halton::point(index));
-        let inside = points.filter(|&point| windows.walls.shell.contains(point));
-        let sums = windows.sums(inside.map(|point| (point, 1.0)));
+        let inside: Vec<DVec3> =
+            points.filter(|&point| windows.walls.shell.contains(point)).collect();
+        let sums = windows.sums(inside.iter().map(|&point| (point, 1.0)));
+        if copy.vessel.section().is_none() {
+            let kept = || (0..3).filter(|&axis| factors[axis] == 1.0);
+            let cramped =
+                |point| 1.0 - kept().map(|axis| windows.opening(point, axis)).product::<f64>();
+            let own = windows.sums(inside.iter().map(|&point| (point, cramped(point))));
+            windows.cramped = [0, 7].map(|set| own[set] / sums[set]);
+        }
         windows.volumes = sums.map(|sum| sum / sums[0] * copy.vessel.volume);
         windows
     }
 
-    /// Whether so much of the copy is clear of the walls that its density can be told.
-    pub fn is_open(&self) -> bool {
-        self.volumes[7] > 0.02 * self.volumes[0]
+    /// Whether enough of the copy is clear of the walls, and all that is shut is a layer along them.
+    /// A pocket or a slot is shut in the container too, and its share doesn't fall with the size.
+    /// Nor may the windows see more or less of such places than the container has.
+    pub fn stand_in_for(&self, container: &Setup) -> bool {
+        let shut = |own: &Self| {
+            1.0 - DVec3::from([1, 2, 4].map(|axis| own.volumes[axis])) / own.volumes[0]
+        };
+        let has_pockets = || {
+            let whole = Self::new(container, self.factors, self.headroom);
+            (shut(&whole) - self.factors * shut(self)).max_element() > POCKETS
+                || (whole.cramped[0] - self.cramped[1]).abs() > POCKETS
+        };
+        self.volumes[7] > LEAST_OPEN * self.volumes[0]
+            && (container.vessel.section().is_some() || !has_pockets())
     }
 
-    /// How far open the window of one axis is at a point. It is open all over if the axis isn't shortened.
+    /// How far open the window of one axis is at a point.
     fn opening(&self, point: DVec3, axis: usize) -> f64 {
-        if self.factors[axis] == 1.0 {
-            return 1.0;
-        }
         let towards = |way: f64| {
             let more = if axis == 2 && way > 0.0 { self.headroom } else { 0.0 };
             let stride = DVec3::AXES[axis] * way * (FADE[1] + more) * self.length;
@@ -82,7 +104,10 @@ impl Windows {
     fn sums(&self, weighted: impl Iterator<Item = (DVec3, f64)>) -> [f64; 8] {
         let mut sums = [0.0; 8];
         for (point, weight) in weighted {
-            let openings = [0, 1, 2].map(|axis| self.opening(point, axis));
+            // The walls of an axis that isn't shortened count as much in the container.
+            let opening =
+                |axis| if self.factors[axis] < 1.0 { self.opening(point, axis) } else { 1.0 };
+            let openings = [0, 1, 2].map(opening);
             for (set, sum) in sums.iter_mut().enumerate() {
                 let axes = (0..3).filter(|axis| set >> axis & 1 == 1);
                 *sum += weight * axes.map(|axis| openings[axis]).product::<f64>();

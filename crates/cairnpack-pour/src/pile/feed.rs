@@ -40,7 +40,7 @@ pub enum Throw {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Until {
     /// The pile stands above the rim, or up to the ceiling, everywhere. Once it may reach the rim,
-    /// the limits no longer end the rain, since some of the bodies will be removed.
+    /// the limits end the rain only when twice that is inside, since some of the bodies will be removed.
     Heaped,
     /// The pile is up to the ceiling everywhere.
     Full,
@@ -116,8 +116,16 @@ impl<'a> Feed<'a> {
         let (mut filling, mut surface) = (Filling::new(setup, top), pile.surface());
         let mut turns = 1.0;
         loop {
-            let mut columns = Columns::new(pile);
+            if until == Until::Heaped && pile.has_plenty() {
+                return ControlFlow::Continue(true);
+            }
+            let (mut columns, before) = (Columns::new(pile), pile.load.count);
             while turns >= 1.0 {
+                // On a vast floor, one tick would bring far more than is wanted.
+                if pile.load.is_too_much(setup) && pile.load.count > 2 * before {
+                    turns = 0.0;
+                    break;
+                }
                 let near_rim = filling.reached(surface) + levelled_depth(setup) >= rim;
                 match until {
                     Until::NearRim if near_rim => return ControlFlow::Continue(false),

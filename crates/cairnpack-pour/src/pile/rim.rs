@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Body, Pile};
 use crate::experiment::{Progress, sticks_out};
+use crate::load::Load;
 
 /// A body that sticks out is given this many ticks to fall or slide in.
 const MAX_WAIT: usize = 30;
@@ -23,6 +24,22 @@ impl Pile<'_> {
     pub fn is_clear_of_rim(&self) -> bool {
         let highest = self.setup.vessel.height - self.setup.reach - 0.5;
         self.present().all(|(_, body)| body.position.z < highest)
+    }
+
+    /// Whether twice the job's count or mass limit lies inside.
+    pub fn has_plenty(&self) -> bool {
+        let is_twice = |load: Load| {
+            Load { count: load.count / 2, mass: load.mass / 2.0 }.is_too_much(self.setup)
+        };
+        let inside = || {
+            let mut load = self.load;
+            let out = self
+                .present()
+                .filter(|(_, body)| body.falling || sticks_out(self.setup, &body.pose(), false));
+            out.for_each(|(_, body)| load.take(self.setup, body.pose().item));
+            load
+        };
+        is_twice(self.load) && is_twice(inside())
     }
 
     /// Runs until all but a `share` of the bodies that stick out have come to a halt.

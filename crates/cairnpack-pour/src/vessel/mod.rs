@@ -158,28 +158,28 @@ impl Vessel {
 
     /// The volume below a height, which may be above the rim.
     pub fn volume_below(&self, height: f64) -> f64 {
-        self.layers_below(height).map(|(_, volume)| volume).sum()
+        self.layers(0.0, height).map(|(_, volume)| volume).sum()
     }
 
-    /// The height of a level, even pile whose centre of mass is at `centre`.
-    pub fn level_of(&self, centre: f64) -> f64 {
+    /// The height of a level, even pile that starts at `foot`, with its centre of mass at `centre`.
+    pub fn level_of(&self, foot: f64, centre: f64) -> f64 {
         if self.section().is_some() {
             return 2.0 * centre;
         }
-        let (mut low, mut high) = (0.0_f64, self.top());
+        let (mut low, mut high) = (foot, self.top());
         for _ in 0..40 {
             let level = low.midpoint(high);
             let moment: f64 =
-                self.layers_below(level).map(|(at, volume)| (at - centre) * volume).sum();
+                self.layers(foot, level).map(|(at, volume)| (at - centre) * volume).sum();
             if moment < 0.0 { low = level } else { high = level }
         }
         low
     }
 
-    /// The middle and the volume of thin layers, from the floor to a height.
-    fn layers_below(&self, height: f64) -> impl Iterator<Item = (f64, f64)> {
-        let thickness = height.max(0.0) / LAYERS as f64;
-        let middles = (0..LAYERS).map(move |layer| (layer as f64 + 0.5) * thickness);
+    /// The middle and the volume of thin layers, between two heights.
+    fn layers(&self, low: f64, high: f64) -> impl Iterator<Item = (f64, f64)> {
+        let thickness = (high - low).max(0.0) / LAYERS as f64;
+        let middles = (0..LAYERS).map(move |layer| low + (layer as f64 + 0.5) * thickness);
         middles.map(move |middle| (middle, self.area(middle) * thickness))
     }
 

@@ -10,29 +10,35 @@ use glam::{DVec2, DVec3};
 /// A corner is at the top if it is within this share of the height, as 32-bit numbers may be.
 const AT_THE_TOP: f64 = 1e-5;
 
-/// Faces that meet at less than about 20°, whose cosine this is, are facets of one curved surface.
-const SMOOTH: f64 = 0.94;
+/// Faces that meet at less than this angle, about 25°, are facets of one curved surface.
+const SMOOTH: f64 = 0.44;
 
 /// Whether the flat top of a container is only a facet of a round one, such as a ball or a lying
-/// drum, and so no opening that was meant.
+/// drum, and so no opening that was meant. The surface must fall away from it gently, and go on
+/// curving until it is upright.
 pub fn is_facet(container: &Geometry, dimension: usize) -> bool {
     let (bounds, up) = (Metrics::of(container, dimension).bounds, dimension - 1);
     let top = bounds.high[up] - AT_THE_TOP * bounds.size()[up];
-    // How far upwards each face looks that borders the top, and the length of that border.
-    let borders: Vec<(f64, f64)> = if dimension == 2 {
-        let rings = polygon::rings(container, 0);
-        let edges = polygon::edges(&rings[0]).filter(|(a, b)| (a.y >= top) != (b.y >= top));
-        edges.map(|(a, b)| ((a - b).normalize().x, 1.0)).collect()
-    } else {
-        let border = |face: [DVec3; 3]| {
-            let high: Vec<DVec3> = face.into_iter().filter(|corner| corner.z >= top).collect();
-            let &[a, b] = &high[..] else { return None };
-            Some((area_vector(face).normalize_or_zero().z, a.distance(b)))
+    // How far upwards each face looks, and the length over which it borders the top.
+    let faces: Vec<(f64, f64)> = if dimension == 2 {
+        let face = |(a, b): (DVec2, DVec2)| {
+            ((a - b).normalize().x, f64::from((a.y >= top) != (b.y >= top)))
         };
-        solids::surface(container, 0).faces().filter_map(border).collect()
+        polygon::edges(&polygon::rings(container, 0)[0]).map(face).collect()
+    } else {
+        let face = |face: [DVec3; 3]| {
+            let high: Vec<DVec3> = face.into_iter().filter(|corner| corner.z >= top).collect();
+            let border = if let &[a, b] = &high[..] { a.distance(b) } else { 0.0 };
+            (area_vector(face).normalize_or_zero().z, border)
+        };
+        solids::surface(container, 0).faces().map(face).collect()
     };
-    borders.iter().map(|&(up, length)| if up > SMOOTH { length } else { -length }).sum::<f64>()
-        > 0.0
+    let slope = |up: f64| libm::acos(up.clamp(0.0, 1.0));
+    let gentle =
+        faces.iter().map(|&(up, border)| if slope(up) < SMOOTH { border } else { -border });
+    let mut slopes: Vec<f64> = faces.iter().map(|&(up, _)| slope(up)).collect();
+    slopes.sort_by(f64::total_cmp);
+    gentle.sum::<f64>() > 0.0 && slopes.windows(2).all(|pair| pair[1] - pair[0] < SMOOTH)
 }
 
 /// The container with its mouth lifted, and upright walls up to there. One without a mouth stays

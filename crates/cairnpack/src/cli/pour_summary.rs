@@ -74,14 +74,15 @@ fn mass_row(report: &PourReport, options: &PourOptions, unit: Option<&str>) -> O
 }
 
 fn assumptions(report: &PourReport, options: &PourOptions) -> String {
-    let rule = match (options.method, options.lid) {
+    let rule = match (options.method, report.lid) {
         (Method::Deposit, _) if options.count.is_some() => "nothing is taken off",
         (Method::Deposit, _) if options.stop == Stop::First => {
             "the first that sticks out ends the fill"
         }
         (Method::Deposit, _) => "what sticks out is removed at once",
-        (_, Lid::Skim) => "the container is heaped, and what sticks out is removed",
-        (_, Lid::Untouched) => {
+        (_, None) => "the container has no mouth, and is filled from within",
+        (_, Some(Lid::Skim)) => "the container is heaped, and what sticks out is removed",
+        (_, Some(Lid::Untouched)) => {
             "nobody touches the pile, so the first that sticks out ends the fill"
         }
         _ => "what sticks out is thrown in again where the pile is low",

@@ -47,6 +47,7 @@ fn a_chamber_behind_a_narrow_waist_stays_empty() {
             let below = heights.filter(|&height| height < 35.0).count();
             assert!(report.runs[0].count > below + 15, "{job}");
             assert!(if passes { below > 15 } else { below == 0 }, "{job}: {below}");
+            assert!(report.runs[0].level < report.runs[0].height, "{job}");
             assert_eq!(report.parts[0].shut_out, !passes, "{job}");
         }
     }
@@ -69,4 +70,10 @@ fn the_top_facet_of_a_ball_is_no_mouth() {
     profile.push([0.0, profile[12][1]]);
     let ball = solids::revolve(&profile.iter().map(|&p| p.into()).collect::<Vec<_>>(), 24);
     assert!(pour_into(ball.into(), "sphere:0.5 --container sphere:9").unwrap().runs[0].count > 15);
+}
+
+#[test]
+fn the_opening_in_a_flat_shoulder_is_a_mouth() {
+    let jar = [[0.0, 0.0], [20.0, 0.0], [20.0, 30.0], [5.0, 33.0], [0.0, 33.0]];
+    assert!(pour_into(turned(&jar), "sphere:12 --container sphere:99").is_err());
 }

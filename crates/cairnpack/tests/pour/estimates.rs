@@ -1,6 +1,7 @@
 //! As many runs as the precision takes, and samples in place of a large container.
 
-use cairnpack::{Limit, PourReport, Unwatched};
+use cairnpack::{Geometry, Limit, PourReport, Unwatched};
+use cairnpack_pour::Pouring;
 
 use crate::containers::turned;
 use crate::{flags, pile, pour};
@@ -109,4 +110,25 @@ fn a_tube_has_the_figures_of_a_packed_bed() {
     assert!((report.surface_per_m3.unwrap() / (600.0 * solid) - 1.0).abs() < 1e-9);
     let each = std::f64::consts::PI / 6.0 * 1e-6;
     assert!((report.pieces_per_m3.unwrap() * each / solid - 1.0).abs() < 1e-9);
+}
+
+#[test]
+fn what_samples_cannot_tell_is_poured() {
+    let is_estimated = |options| Pouring::new(&options).unwrap().is_estimated();
+    let job = |more: &str| flags(&format!("disc:1 --container box:150x90 --precision 0.02 {more}"));
+    assert!(is_estimated(job("--count 6000 --part-mass 10 --max-mass 60000")));
+    assert!(!is_estimated(job("--count 6000 --part-mass 10 --max-mass 59995")));
+    assert!(!is_estimated(flags(
+        "sphere:1 --container box:900x900x50 --part-mass 1 --max-mass 3000 --precision 0.02"
+    )));
+
+    let with_slots = |depth: f64| {
+        let slot = |x: f64| [[x, 0.0], [x, -depth], [x + 0.9, -depth], [x + 0.9, 0.0]];
+        let floor = (0..70).flat_map(|slot_number| slot(f64::from(2 * slot_number) + 1.0));
+        let outline = floor.chain([[150.0, 0.0], [150.0, 90.0], [0.0, 90.0], [0.0, 0.0]]).collect();
+        let mut options = job("--seed 1");
+        options.container = Geometry::Polygon { outline, holes: Vec::new() };
+        options
+    };
+    assert!(is_estimated(with_slots(0.2)) && !is_estimated(with_slots(15.0)));
 }

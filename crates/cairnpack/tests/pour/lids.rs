@@ -95,6 +95,12 @@ fn a_mass_limit_stops_every_kind_of_pour() {
 }
 
 #[test]
+fn a_few_bodies_do_not_heap_a_vast_tray() {
+    let report = pour(&flags("sphere:1 --container box:900x900x1.4 --count 10 --lid skim"));
+    assert!(report.runs[0].fits && report.runs[0].count == 10);
+}
+
+#[test]
 fn a_mixture_stops_within_one_body_of_the_mass_limit() {
     let job = "cube:1 --scale uniform:0.7..1.3 --container box:6x6x6 --part-mass 1 --max-mass 40";
     let report = pour(&flags(job));
