@@ -172,7 +172,8 @@ pub fn safe_count(counts: &[f64], weighed: bool) -> Option<usize> {
         5..FEW => (LEAST_DISPERSION * mean(counts)).sqrt().floor(),
         _ => 0.0,
     };
-    lower_prediction(counts, least_sd).map(|bound| bound.max(0.0) as usize)
+    // A whole count stands for all that rounds to it, so the nearest one keeps the bound.
+    lower_prediction(counts, least_sd).map(|bound| bound.round().max(0.0) as usize)
 }
 
 /// What 95% of further values stay below.

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use crate::{Error, Limit, PourInputs, PourOptions, PourReport, PourRequest, Result, Unit};
+use crate::{
+    Error, Lid, Limit, Method, PourInputs, PourOptions, PourReport, PourRequest, Result, Unit,
+};
 use cairnpack_core::metrics::Metrics;
 use cairnpack_io::has_extension;
 use cairnpack_pour::Pouring;
@@ -210,7 +212,8 @@ fn describe(options: &PourOptions, output: &Output) {
         let metrics = Metrics::of(&shape.geometry, dimension);
         let size = lengths(&metrics.bounds.size().to_array()[..dimension], options.units);
         output.remark(&format!("read {} as {size}", shape.name));
-        if metrics.length() > height && options.scale.is_none() {
+        let is_rethrown = options.method == Method::Dynamics && options.lid == Lid::Level;
+        if metrics.length() > height && options.scale.is_none() && !is_rethrown {
             output.note("the part is longer than the container is high, so those that land aslant stick out; laid in by hand, many more may fit");
         }
     }
