@@ -7,6 +7,8 @@ mod measure;
 mod meshes;
 mod nest;
 mod nothing_lost;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod pinned;
 mod results;
 mod saved_otherwise;
 mod scatter;
