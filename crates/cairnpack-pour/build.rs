@@ -20,9 +20,10 @@ fn add(path: &Path, digest: &mut Sha256) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut digest = Sha256::new();
-    // Outside a checkout, the other crate is a published one, which its version names.
-    for folder in
-        ["src", "../cairnpack-core/src"].map(Path::new).into_iter().filter(|own| own.is_dir())
+    // Outside a checkout, the other crates are published ones, which the version names.
+    let others =
+        ["check", "collide", "core", "geom"].map(|name| format!("../cairnpack-{name}/src"));
+    for folder in others.iter().map(Path::new).chain([Path::new("src")]).filter(|own| own.is_dir())
     {
         add(folder, &mut digest)?;
         println!("cargo::rerun-if-changed={}", folder.display());

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::shape::require_size;
+use crate::limits::require_size;
 use crate::{Error, Geometry, Result, Shape, Unit};
 
 /// Shapes placed in a space. The last axis is up.

@@ -2,32 +2,36 @@
 //! units, seeds and progress.
 //!
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
-//!
-//! The `queries` feature adds what is measured on a finished layout: its `check` and densities.
 
-mod box_tree;
+pub mod boundary;
+pub mod composition;
 pub mod drawing;
 mod error;
+pub mod geometry;
+pub mod landscape;
 mod layout;
+pub mod limits;
+pub mod markup;
 pub mod mass;
-pub mod mesh;
 pub mod metrics;
-pub mod polygon;
+pub mod palette;
 mod progress;
-#[cfg(feature = "queries")]
-pub mod queries;
 pub mod random;
+pub mod repair;
 mod scale;
 mod shape;
-pub mod solids;
+pub mod spelling;
+#[cfg(feature = "threads")]
+pub mod threads;
 pub mod transform;
-pub mod union_find;
 mod units;
+mod validity;
 pub mod words;
 
 pub use error::{Error, Result};
+pub use geometry::Geometry;
 pub use layout::{Layout, Placement, Provenance, Rotation};
 pub use progress::{Monitor, Unwatched};
 pub use scale::Scale;
-pub use shape::{Geometry, Shape, require_size};
+pub use shape::Shape;
 pub use units::Unit;

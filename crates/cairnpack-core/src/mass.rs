@@ -1,8 +1,9 @@
 //! Where a shape's mass lies, at uniform density.
 
+use cairnpack_geom::{bounds, polygon};
 use glam::{DMat3, DVec3};
 
-use crate::{Geometry, polygon, solids, transform};
+use crate::{Geometry, boundary};
 
 /// The first and second moments of a shape, per unit of mass.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +20,7 @@ impl Moments {
         let centred = |spread| Self { centre: DVec3::ZERO, spread: DMat3::from_diagonal(spread) };
         match *geometry {
             Geometry::Box { ref size } => {
-                let size = transform::point(size);
+                let size = bounds::point(size);
                 centred(size * size / 12.0)
             }
             Geometry::Ball { radius: r } if dimension == 2 => {
@@ -38,7 +39,7 @@ impl Moments {
                 centred(DVec3::new(across, across, shaft * l * l / 12.0 + (1.0 - shaft) * caps))
             }
             Geometry::Polygon { .. } => {
-                let rings = polygon::rings(geometry, 0);
+                let rings = boundary::rings(geometry, 0);
                 let apex = rings[0][0];
                 let fan = rings.iter().flat_map(|ring| polygon::edges(ring)).map(|(a, b)| {
                     let (a, b) = (a - apex, b - apex);
@@ -47,7 +48,7 @@ impl Moments {
                 Self::of_simplices(apex.extend(0.0), fan)
             }
             Geometry::Mesh { .. } | Geometry::Polycube { .. } => {
-                let mesh = solids::surface(geometry, 0);
+                let mesh = boundary::surface(geometry, 0);
                 let apex = mesh.bounds().centre();
                 let fan = mesh.faces().map(|face| {
                     let [a, b, c] = face.map(|p| p - apex);

@@ -4,9 +4,11 @@
 
 use std::f64::consts::PI;
 
-use crate::shape::require_size;
-use crate::solids::Platonic;
-use crate::{Error, Geometry, Result, Unit, polygon};
+use cairnpack_geom::polygon;
+use cairnpack_geom::solids::Platonic;
+
+use crate::limits::require_size;
+use crate::{Error, Geometry, Result, Unit};
 
 const MAX_SIDES: f64 = 10_000.0;
 

@@ -1,7 +1,8 @@
 //! The space inside containers whose volume is known by counting cubes.
 
-use cairnpack_core::mesh::{ContainerIs, Mesh, cavity};
-use cairnpack_core::solids;
+use cairnpack_core::repair::{ContainerIs, cavity};
+use cairnpack_geom::mesh::Mesh;
+use cairnpack_geom::solids;
 use glam::{DVec2, DVec3};
 
 /// A bin with 10 x 8 x 9 inside and walls of 1, with some cells changed.

@@ -3,9 +3,11 @@
 use std::f64::consts::PI;
 
 use cairnpack_core::mass::Moments;
-use cairnpack_core::mesh::{Mesh, mend};
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::{Geometry, Unit, solids, words};
+use cairnpack_core::repair::mend;
+use cairnpack_core::{Geometry, Unit, boundary, words};
+use cairnpack_geom::mesh::Mesh;
+use cairnpack_geom::solids;
 use glam::{DMat3, DVec3};
 
 fn measure(word: &str) -> Metrics {
@@ -96,7 +98,7 @@ fn platonic_solids_have_their_textbook_inertia() {
 fn closed_form_moments_equal_those_of_a_fine_mesh_far_from_the_origin() {
     let shift = DVec3::new(1e5, -2e5, 3e5);
     for word in ["box:1x2x3", "sphere:2", "ring:4x3x2", "capsule:1x3"] {
-        let mut mesh = solids::surface(&geometry(word), 256);
+        let mut mesh = boundary::surface(&geometry(word), 256);
         mesh.vertices.iter_mut().for_each(|p| *p += shift);
         let (exact, summed) = (Moments::of(&geometry(word), 3), Moments::of(&mesh.into(), 3));
         assert!(summed.centre.abs_diff_eq(shift, 1e-8), "{word}");
@@ -129,7 +131,7 @@ fn bad_polygons_name_the_place() {
 }
 
 fn cube(side: f64) -> Mesh {
-    solids::surface(&Geometry::Box { size: vec![side; 3] }, 0)
+    boundary::surface(&Geometry::Box { size: vec![side; 3] }, 0)
 }
 
 fn flipped(mut mesh: Mesh) -> Mesh {

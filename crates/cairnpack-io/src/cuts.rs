@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 
 use cairnpack_core::drawing::{Arc, Curve, Path, Pen, Role, Stroke};
-use cairnpack_core::{Geometry, Shape, polygon};
+use cairnpack_core::{Geometry, Shape, boundary};
+use cairnpack_geom::polygon;
 use glam::DVec2;
 
 /// A shape's drawing, or else its exact boundary.
@@ -21,6 +22,8 @@ pub fn paths(shape: &Shape) -> Vec<Path> {
         (None, &Geometry::Ball { radius }) => {
             vec![path((0, vec![Curve::Arc(Arc::circular(DVec2::ZERO, radius, 0.0, TAU))]))]
         }
-        (None, other) => polygon::rings(other, 0).iter().map(lines).enumerate().map(path).collect(),
+        (None, other) => {
+            boundary::rings(other, 0).iter().map(lines).enumerate().map(path).collect()
+        }
     }
 }

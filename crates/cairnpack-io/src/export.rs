@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cairnpack_core::{Error, Layout, Placement, Result, Shape, polygon};
+use cairnpack_core::{Error, Layout, Placement, Result, Shape, boundary};
+use cairnpack_geom::polygon;
 
-use crate::landscape::Landscape;
 use crate::particles::{csv, lammps, xyz};
-use crate::{Overlay, dxf, files, layout_json, picture, surfaces, svg, viewer};
+use crate::{dxf, files, layout_json, surfaces, svg};
 
 const DISC_SIDES: usize = 64;
 
@@ -70,30 +70,23 @@ pub fn check_format(layout: &Layout, path: &Path) -> Result<()> {
     checked.map_err(|error| error.in_file(path.display()))
 }
 
-/// Writes a layout in the format that the extension names, whole or not at all, and returns the
-/// paths of its files.
-///
-/// | Extension | Holds |
-/// |---|---|
-/// | `.json` | the layout |
-/// | `.png` | its picture |
-/// | `.html` | the viewer |
-/// | `.svg`, `.dxf` | the paths to cut; the `.svg` of a pile is its picture |
-/// | `.stl`, `.obj`, `.glb`, `.vtp` | its bodies as triangles; the `.glb` of scattered objects has stand-in meshes |
-/// | `.xyz`, `.lmp` | its bodies for OVITO, or its balls for LAMMPS |
-/// | `.csv` | a row for each body |
-///
-/// Each sheet gets its own file to cut from, and its own `.xyz` or `.lmp`: `cut.svg` if there is
-/// one, else `cut-1.svg`, `cut-2.svg` and so on.
+/// Whether a layout is drawn for a file of this name, and so is not for [`export`] to write.
+pub fn is_picture(layout: &Layout, path: &Path) -> bool {
+    match Format::of(path) {
+        Ok(Format::Html | Format::Png) => true,
+        Ok(Format::Svg) => !is_for_cutting(layout),
+        _ => false,
+    }
+}
+
+/// Writes a layout as the data that the extension names, whole or not at all, and returns the paths
+/// of its files.
 ///
 /// # Errors
 /// If the layout is malformed, the extension names no format that can hold it, or a file can't be
 /// written.
 pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
     let path = path.as_ref();
-    if Landscape::suits(layout) && Landscape::writes(path) {
-        return Landscape::of(layout)?.write(path).map(|()| vec![path.to_owned()]);
-    }
     layout.validate()?;
     if surfaces::writes(path) {
         let options = surfaces::MeshOptions::default();
@@ -105,54 +98,13 @@ pub fn export(layout: &Layout, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         Format::Dxf => by_sheet(&in_cutting_order(layout), path, dxf::encode),
         Format::Lammps => by_sheet(layout, path, lammps::encode),
         Format::Xyz => by_sheet(layout, path, xyz::encode),
-        Format::Mesh => unreachable!("a mesh is streamed, above"),
-        Format::Html => viewer::encode(layout).map(whole),
         Format::Json => layout_json::encode(layout).map(whole),
-        Format::Png => picture::png(layout).map(whole),
-        Format::Svg if is_for_cutting(layout) => {
-            by_sheet(&in_cutting_order(layout), path, svg::encode)
-        }
-        Format::Svg => picture::svg(layout).map(whole),
+        Format::Svg => by_sheet(&in_cutting_order(layout), path, svg::encode),
+        Format::Html | Format::Mesh | Format::Png => unreachable!("these are drawn or streamed"),
     });
     let encoded = encoded.map_err(|error| error.in_file(path.display()))?;
     files::write_all(&encoded)?;
     Ok(encoded.into_iter().map(|(path, _)| path).collect())
-}
-
-/// Draws a layout with its container, all sheets in one `.png` or `.svg`, whole or not at all.
-///
-/// # Errors
-/// If the layout is malformed, the extension names no picture, or the file can't be written.
-pub fn export_picture(layout: &Layout, path: impl AsRef<Path>) -> Result<()> {
-    if Landscape::suits(layout) {
-        let landscape = Landscape::of(layout)?;
-        let (png, svg) = (picture::aerial::png, picture::aerial::svg);
-        return draw(layout, path.as_ref(), |_| png(&landscape), |_| svg(&landscape));
-    }
-    draw(layout, path.as_ref(), picture::png, picture::svg)
-}
-
-/// The same, or the viewer (`.html`), with an overlay.
-pub fn export_overlaid(layout: &Layout, overlay: &Overlay, path: &Path) -> Result<()> {
-    if viewer::is_viewer(path) {
-        return viewer::export_overlaid(layout, overlay, path);
-    }
-    draw(layout, path, |layout| overlay.png(layout), |layout| overlay.svg(layout))
-}
-
-fn draw(
-    layout: &Layout,
-    path: &Path,
-    png: impl Fn(&Layout) -> Result<Vec<u8>>,
-    svg: impl Fn(&Layout) -> Result<Vec<u8>>,
-) -> Result<()> {
-    layout.validate()?;
-    let drawn = match Format::of(path) {
-        Ok(Format::Png) => png(layout),
-        Ok(Format::Svg) => svg(layout),
-        _ => Err(Error::new("the extension names no picture", "end it in .png or .svg")),
-    };
-    drawn.and_then(|bytes| files::write(path, &bytes)).map_err(|e| e.in_file(path.display()))
 }
 
 fn by_sheet(
@@ -170,7 +122,7 @@ fn by_sheet(
 /// A part in a hole must be cut before the hole is, and its outline encloses the less area.
 fn in_cutting_order(layout: &Layout) -> Layout {
     let within_outline = |shape: &Shape| {
-        let rings = polygon::rings(&shape.geometry, DISC_SIDES);
+        let rings = boundary::rings(&shape.geometry, DISC_SIDES);
         rings.first().map_or(0.0, |outline| polygon::signed_area(outline))
     };
     let mut ordered = layout.clone();

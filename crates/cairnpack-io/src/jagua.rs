@@ -5,7 +5,7 @@ use cairnpack_core::{Error, Geometry, Result, Shape};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::parts::{FilePart, PartsFile};
+use crate::contents::{FilePart, PartsFile};
 use crate::text::json_error;
 
 const FORM: &str = "give each of the `items` a `demand` and a `shape`, as jagua-rs does";

@@ -1,12 +1,14 @@
-//! File formats, one module each, pictures of layouts, and plots and tables of plain numbers.
+//! File formats, one module each.
 //!
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 
 mod assemble;
+mod contents;
 mod cuts;
 mod dxf;
 mod export;
 mod files;
+mod gltf;
 mod greys;
 mod input;
 mod jagua;
@@ -17,8 +19,6 @@ mod obj;
 mod part_json;
 mod particles;
 mod parts;
-mod picture;
-pub mod plot;
 mod shapes;
 mod sieve;
 mod spreadsheet;
@@ -30,23 +30,23 @@ mod svg;
 pub mod table;
 mod text;
 mod three_mf;
-pub mod viewer;
 
 use std::path::Path;
 
-pub use assemble::{Fit, Sketch, assemble};
 use cairnpack_core::{Layout, Result};
+
+pub use assemble::{Fit, Sketch, assemble};
+pub use contents::ShapeFile;
+pub use contents::{FilePart, PartsFile};
 pub use export::{
-    check_format, check_output, existing_sheets, export, export_overlaid, export_picture,
-    sheet_path_like,
+    check_format, check_output, existing_sheets, export, is_picture, sheet_path_like,
 };
 pub use files::{extension, has_extension};
 pub use greys::{Greys, read_greys};
 pub use input::{SizeLimit, hush_reader_panics};
 pub use layout_json::{encode as encode_layout, parse as parse_layout};
-pub use parts::{FilePart, PartsFile, read_parts, read_remnant};
-pub use picture::{Mark, Overlay};
-pub use shapes::{ShapeFile, read_container, read_shape};
+pub use parts::{read_parts, read_remnant};
+pub use shapes::{read_container, read_shape};
 pub use sieve::{SieveFile, read_sieve};
 pub use stack::{StackFile, read_stack};
 pub use step::{StepMesher, lend_step_mesher};

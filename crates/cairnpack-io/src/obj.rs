@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use cairnpack_core::mesh::{Mesh, area_vector, require_few};
+use cairnpack_core::limits::require_few;
 use cairnpack_core::{Error, Result};
+use cairnpack_geom::mesh::{Mesh, area_vector};
 use glam::DVec3;
 
 use crate::text;

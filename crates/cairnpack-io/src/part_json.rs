@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 
 use cairnpack_core::drawing::Drawing;
-use cairnpack_core::mesh::Mesh;
 use cairnpack_core::{Error, Geometry, Result, Shape, Unit};
+use cairnpack_geom::mesh::Mesh;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::shapes::{ShapeFile, Solidify};
+use crate::contents::{ShapeFile, Solidify};
 use crate::text::{ignored_keys, json_error};
 
 const FORM: &str = r#"write a part as {"name": "arrow", "polygon": [[x, y], ...]}"#;

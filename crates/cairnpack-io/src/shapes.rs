@@ -2,26 +2,14 @@
 
 use std::path::Path;
 
-use cairnpack_core::mesh::{ContainerIs, Mesh, cavity, mend};
+use cairnpack_core::repair::{ContainerIs, cavity, mend};
 use cairnpack_core::{Error, Result, Shape, Unit};
+use cairnpack_geom::mesh::Mesh;
 
+use crate::contents::{ShapeFile, Solidify};
 use crate::input::{self, SizeLimit};
 use crate::stl::{self, Stl};
 use crate::{Fit, files, obj, part_json, parts, step, three_mf};
-
-/// A shape as a file gave it.
-#[derive(Clone, Debug)]
-pub struct ShapeFile {
-    /// The shape, in the file's own unit.
-    pub shape: Shape,
-    /// That unit, if the file names it.
-    pub unit: Option<Unit>,
-    /// What had to be mended.
-    pub notes: Vec<String>,
-}
-
-/// Makes a solid of a file's triangles, with notes on what that took.
-pub type Solidify<'a> = &'a dyn Fn(&Mesh) -> Result<(Mesh, Vec<String>)>;
 
 /// Reads an STL, OBJ, 3MF or JSON part, or a drawing of one part, chosen by the extension.
 pub fn read_shape(path: &Path) -> Result<ShapeFile> {
@@ -61,7 +49,7 @@ fn read(path: &Path, solidify: Solidify, fit: Fit) -> Result<ShapeFile> {
         "json" => {
             input::text(path, SizeLimit::MESH, |text| part_json::parse(text, &name, solidify))
         }
-        "dxf" | "svg" => parts::read(path, fit).and_then(parts::PartsFile::into_single),
+        "dxf" | "svg" => parts::read(path, fit).and_then(crate::PartsFile::into_single),
         _ => Err(Error::new(
             "this is neither a shape word nor a kind of file that holds a part",
             "name an .stl, .obj, .3mf, .svg, .dxf or .json file, or use a word such as cube:16mm",

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use cairnpack_core::mesh::Mesh;
 use cairnpack_core::{Error, Result};
+use cairnpack_geom::mesh::Mesh;
 
 use crate::input::{self, SizeLimit};
 use crate::obj;

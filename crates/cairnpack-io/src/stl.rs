@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use cairnpack_core::mesh::{Mesh, require_few};
+use cairnpack_core::limits::require_few;
 use cairnpack_core::{Error, Result};
+use cairnpack_geom::mesh::Mesh;
 use glam::{DVec3, Vec3};
 
 use crate::input::{self, SizeLimit};

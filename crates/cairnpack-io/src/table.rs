@@ -1,7 +1,7 @@
 //! Tables, written as CSV.
 //!
 //! ```
-//! use cairnpack_io::table::Table;
+//! use crate::table::Table;
 //!
 //! let mut table = Table::new(["part", "count", "density"]);
 //! table.push(["die".into(), 12_usize.into(), None::<f64>.into()]);
@@ -108,4 +108,17 @@ pub(crate) fn encode_rows(rows: impl Iterator<Item = impl AsRef<[Cell]>>) -> Res
 
 fn malformed(error: impl std::fmt::Display) -> Error {
     Error::new(format!("the table is malformed: {error}"), "report this as a bug")
+}
+
+#[test]
+fn text_in_a_table_is_no_formula_and_numbers_stay_numbers() {
+    let mut table = Table::new(["=a", "b", "c"]);
+    table.push(["=1+1".into(), " @sum".into(), "-1+2".into()]);
+    table.push(["-0.5".into(), (-0.5).into(), "3,\"1\"".into()]);
+    table.push([f64::NAN.into(), 1e-300.into(), u64::MAX.into()]);
+    let expected = "'=a,b,c\n'=1+1,' @sum,'-1+2\n-0.5,-0.5,\"3,\"\"1\"\"\"\n\
+                    ,1e-300,18446744073709551615\n";
+    assert_eq!(String::from_utf8(table.encode().unwrap()).unwrap(), expected);
+    table.push(["short".into()]);
+    assert!(table.encode().is_err());
 }

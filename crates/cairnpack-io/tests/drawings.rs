@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use cairnpack_core::drawing::{Path as Drawn, Role};
-use cairnpack_core::{Shape, Unit, polygon};
+use cairnpack_core::{Shape, Unit, boundary};
+use cairnpack_geom::polygon;
 use glam::DVec2;
 use serde_json::Value;
 
@@ -34,7 +35,7 @@ fn public_drawings_have_the_expected_parts_holes_and_area() {
         shapes.iter().for_each(|shape| shape.validate(2).unwrap());
 
         let rings: Vec<_> =
-            shapes.iter().map(|s| polygon::rings(&s.geometry, 0).remove(0)).collect();
+            shapes.iter().map(|s| boundary::rings(&s.geometry, 0).remove(0)).collect();
         let is_island = |i: usize| {
             let holds = |j: usize| rings[i].iter().all(|&p| polygon::contains(&rings[j..=j], p));
             (0..rings.len()).any(|j| j != i && holds(j))

@@ -3,7 +3,8 @@
 use std::io::{Cursor, Write};
 
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::{Geometry, Result, Unit, solids};
+use cairnpack_core::{Geometry, Result, Unit};
+use cairnpack_geom::solids;
 use cairnpack_io::{ShapeFile, read_container, read_shape};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;

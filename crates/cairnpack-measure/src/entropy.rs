@@ -2,7 +2,7 @@
 //!
 //! x ln x is convex, so noise alone makes any finite sample look ordered.
 
-use crate::correlation::{Histogram, SHELLS_PER_WIDTH, ball};
+use crate::histogram::{Histogram, SHELLS_PER_WIDTH, ball};
 use crate::symmetry::{ANGLE_BINS, Kind};
 
 /// Orientations are pooled over the shells this far to either side of one: 3.25 kernel widths in

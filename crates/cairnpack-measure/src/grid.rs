@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cairnpack_core::metrics::Bounds;
+use cairnpack_geom::Bounds;
 use glam::DVec3;
 
 use crate::sample::Sample;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use cairnpack_core::mesh::{above, area_vector, sides};
-use cairnpack_core::polygon;
+use cairnpack_geom::mesh::{above, area_vector, sides};
+use cairnpack_geom::polygon;
 use glam::DVec3;
 
 /// A face narrower than this, against its length, has no trustworthy normal.

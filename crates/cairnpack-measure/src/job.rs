@@ -2,18 +2,20 @@
 
 use std::sync::atomic::AtomicBool;
 
-use cairnpack_core::queries::{Densities, Probe, densities};
+use cairnpack_check::{Densities, Probe, densities};
 use cairnpack_core::{Error, Layout, Monitor, Result};
 use rayon::prelude::*;
 
-use crate::correlation::Histogram;
+use crate::histogram::Histogram;
 use crate::report::ratio;
 use crate::sample::Sample;
 use crate::symmetry::Kinds;
 use crate::window::{self, Window};
 use crate::work::Work;
-use crate::{Correlation, Entropy, MeasureOptions, MeasureReport, ObservationWindow, Voidage};
-use crate::{bonds, contacts, orientation, pool, profiles};
+use crate::{
+    Correlation, Entropy, MeasureOptions, MeasureReport, ObservationWindow, Voidage, bonds,
+    contacts, orientation, pool, profiles,
+};
 
 /// Measures how dense and how ordered a layout is, or several pooled as samples of one process.
 ///
@@ -33,9 +35,7 @@ pub fn measure(
     for (index, layout) in layouts.iter().enumerate() {
         pool::admit(layout, first, options).map_err(|e| e.at(format!("layouts[{index}]")))?;
     }
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build();
-    let threads =
-        threads.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))?;
+    let threads = cairnpack_core::threads::pool(options.threads)?;
     let converted: Vec<_> = layouts.iter().map(|layout| pool::in_units_of(layout, first)).collect();
     let layouts: Vec<&Layout> = converted.iter().map(AsRef::as_ref).collect();
     let stopped = AtomicBool::new(false);

@@ -5,9 +5,11 @@
 mod bonds;
 mod contacts;
 mod correlation;
+mod direction;
 mod edges;
 mod entropy;
 mod grid;
+mod histogram;
 mod hull;
 mod job;
 mod options;

@@ -2,7 +2,6 @@
 
 use cairnpack_core::{Error, Result};
 
-const MAX_THREADS: f64 = 1024.0;
 const MAX_FOLD: f64 = 360.0;
 
 /// The settings of [`measure`](crate::measure). Distances are in the first layout's units.
@@ -49,7 +48,6 @@ impl MeasureOptions {
             ("range", self.range, 1e-30, 1e30, "that is positive and finite"),
             ("contact gap", Some(self.contact_gap), 1e-9, 1.0, "from 1e-9 to 1"),
             ("margin", self.margin, 0.0, 1e30, "of body lengths, from 0 up"),
-            ("number of threads", whole(self.threads), 1.0, MAX_THREADS, "from 1 to 1024"),
         ];
         for (name, value, low, high, wanted) in ranges {
             if let Some(value) = value.filter(|value| !(low..=high).contains(value)) {

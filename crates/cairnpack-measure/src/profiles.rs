@@ -1,10 +1,11 @@
 //! Voidage against height, wall distance and radius, from test points.
 
+use cairnpack_check::DISTURBED_LENGTHS;
 use cairnpack_core::Geometry;
-use cairnpack_core::metrics::Bounds;
-use cairnpack_core::queries::{DISTURBED_LENGTHS, halton};
+use cairnpack_geom::{Bounds, halton};
 use glam::DVec3;
 
+use crate::direction::direction;
 use crate::grid::SizedGrids;
 use crate::sample::{Member, Sample};
 use crate::window::{self, Window};
@@ -108,7 +109,7 @@ impl<'a> Space<'a> {
             _ => {
                 let outwards = match self.sample.dimension {
                     2 => DVec3::X * (unit.z - 0.5).signum(),
-                    _ => window::direction([unit.y, 0.0], 2),
+                    _ => direction([unit.y, 0.0], 2),
                 };
                 let height = point[up];
                 point = self.bed.centre() + outwards * unit.x * extent;

@@ -2,10 +2,11 @@
 
 use std::collections::btree_map::{BTreeMap, Entry};
 
+use cairnpack_check::Probe;
 use cairnpack_core::mass::Moments;
-use cairnpack_core::metrics::{Bounds, Metrics};
-use cairnpack_core::queries::Probe;
+use cairnpack_core::metrics::Metrics;
 use cairnpack_core::{Geometry, Layout, Result, transform};
+use cairnpack_geom::Bounds;
 use glam::DVec3;
 
 use crate::symmetry::{Kinds, Pose};

@@ -2,13 +2,12 @@
 //!
 //! It depends on the centres and sizes alone, so turning bodies in place doesn't move it.
 
-use std::f64::consts::TAU;
-
-use cairnpack_core::metrics::Bounds;
-use cairnpack_core::queries::{DISTURBED_LENGTHS, halton};
-use glam::{DVec2, DVec3, I64Vec3};
+use cairnpack_check::DISTURBED_LENGTHS;
+use cairnpack_geom::{Bounds, halton};
+use glam::{DVec3, I64Vec3};
 use rayon::prelude::*;
 
+use crate::direction::direction;
 use crate::hull::{self, Plane};
 use crate::sample::Sample;
 use crate::work::Work;
@@ -199,10 +198,4 @@ impl<'a> Window<'a> {
         });
         stays.into_iter().map(|stays| stays as f64 / starts.max(1) as f64).collect()
     }
-}
-
-/// Maps the unit square evenly to the directions in the plane or in space.
-pub fn direction([around, up]: [f64; 2], dimension: usize) -> DVec3 {
-    let z = if dimension == 2 { 0.0 } else { 2.0 * up - 1.0 };
-    (DVec2::from_angle(TAU * around) * (1.0 - z * z).sqrt()).extend(z)
 }

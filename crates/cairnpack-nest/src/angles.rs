@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use cairnpack_core::polygon;
+use cairnpack_geom::polygon;
 use glam::DVec2;
 
 use crate::part::Part;

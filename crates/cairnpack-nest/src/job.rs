@@ -65,9 +65,7 @@ pub fn nest(
     clock: &(dyn Fn() -> f64 + Sync),
 ) -> Result<NestReport> {
     options.validate()?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build();
-    let pool =
-        pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))?;
+    let pool = cairnpack_core::threads::pool(options.threads)?;
     pool.install(|| {
         let problem = Problem::new(options);
         let shop = Workshop::new(&problem, Sheets::new(options, &problem));

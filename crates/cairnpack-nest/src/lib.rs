@@ -17,6 +17,7 @@ mod mixed;
 mod options;
 mod outline;
 mod part;
+mod pose;
 mod problem;
 mod report;
 mod search;

@@ -4,7 +4,6 @@ use cairnpack_core::{Error, Geometry, Result, Shape, Unit};
 use serde::Serialize;
 
 pub const MAX_COPIES: usize = 1_000_000;
-const MAX_THREADS: usize = 1024;
 const MAX_ANGLES: usize = 3600;
 
 /// How a part may be turned. It parses from `any` or a list such as `0,90,180,270`.
@@ -187,7 +186,6 @@ impl NestOptions {
         let ranges = [
             ("the number of parts", copies as f64, 1.0, MAX_COPIES as f64),
             ("sheets", self.sheets.unwrap_or(1) as f64, 1.0, MAX_COPIES as f64),
-            ("threads", self.threads.unwrap_or(1) as f64, 1.0, MAX_THREADS as f64),
             ("spacing", self.spacing, 0.0, 1e30),
             ("margin", self.margin, 0.0, 1e30),
             ("time", seconds, 0.0, 1e9),

@@ -2,9 +2,9 @@
 
 use std::f64::consts::PI;
 
-use cairnpack_core::Geometry;
 use cairnpack_core::mass::Moments;
-use cairnpack_core::polygon::{self, Ring};
+use cairnpack_core::{Geometry, boundary};
+use cairnpack_geom::polygon::{self, Ring};
 use glam::DVec2;
 
 /// A disc is nested as the polygon around it, which touches it in rows and in a honeycomb.
@@ -72,7 +72,7 @@ impl Outline {
                 let corners = polygon::circle(radius / libm::cos(half), DISC_SIDES).into_iter();
                 vec![corners.map(|p| DVec2::from_angle(half).rotate(p)).collect()]
             }
-            _ => polygon::rings(geometry, 0),
+            _ => boundary::rings(geometry, 0),
         };
         let centre = Moments::of(geometry, 2).centre.truncate();
         Self { reach: Reach::of(&rings[0]), rings, centre }

@@ -4,16 +4,16 @@ use std::f64::consts::TAU;
 use std::ops::Range;
 
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::polygon::{self, Ring};
 use cairnpack_core::random::Random;
 use cairnpack_core::{Placement, Rotation};
+use cairnpack_geom::polygon::{self, Ring};
 use glam::DVec2;
 use rayon::prelude::*;
 
 use crate::angles::{aligned_angles, angle_between};
-use crate::arrangement::Pose;
 use crate::outline::{Outline, Reach};
 use crate::part::Part;
+use crate::pose::Pose;
 use crate::{NestOptions, Rotations};
 
 /// Parts that overlap by less than this many gauges only touch.

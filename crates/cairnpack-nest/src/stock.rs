@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use cairnpack_core::Geometry;
-use cairnpack_core::polygon::{self, Ring};
+use cairnpack_core::{Geometry, boundary};
+use cairnpack_geom::polygon::{self, Ring};
 use glam::DVec2;
 
 use crate::outline::rescaled;
@@ -35,7 +35,7 @@ impl Stock {
         match self.geometry() {
             Geometry::Box { size } => [DVec2::ZERO, DVec2::from_slice(&size)],
             other => {
-                let corners = polygon::rings(&other, DISC_SIDES).swap_remove(0).into_iter();
+                let corners = boundary::rings(&other, DISC_SIDES).swap_remove(0).into_iter();
                 corners.fold([DVec2::MAX, DVec2::MIN], |[low, high], p| [low.min(p), high.max(p)])
             }
         }
@@ -71,7 +71,7 @@ impl Sheets {
         if let geometry @ (Geometry::Polygon { .. } | Geometry::Ball { .. }) =
             options.stock.geometry()
         {
-            let rings = polygon::rings(&geometry, DISC_SIDES).into_iter();
+            let rings = boundary::rings(&geometry, DISC_SIDES).into_iter();
             let rings: Vec<Ring> = rings.map(|ring| rescaled(&ring, origin, unit)).collect();
             area = area.min(rings.iter().map(|ring| polygon::signed_area(ring)).sum());
             let mut outside =

@@ -3,13 +3,15 @@
 
 use std::ops::ControlFlow;
 
+use cairnpack_check::Problem;
 use cairnpack_core::Result;
-use cairnpack_core::queries::Problem;
 use glam::DVec3;
 
-use crate::experiment::{Outcome, Progress};
+use crate::body::Body;
 use crate::lid::{Packing, Rule};
-use crate::pile::{Body, Feed, Pile, Until};
+use crate::outcome::Outcome;
+use crate::pile::{Feed, Pile, Until};
+use crate::progress::Progress;
 use crate::setup::{Pose, Setup};
 
 /// How often a pile that overlaps too much is stiffened and settled again.
@@ -34,7 +36,7 @@ pub fn run(
     };
     let (rule, count) = (Rule::of(setup), setup.options.count.unwrap_or(0));
     let solid = count as f64 * setup.mean(|part| part.volume, setup.dimension);
-    if rule == Rule::Closed || solid <= setup.vessel.volume || setup.options.max_mass.is_some() {
+    if rule == Rule::Closed || solid <= setup.container.volume || setup.options.max_mass.is_some() {
         let mut packing = poured(rule, progress)?;
         let falls_short = |packing: &Packing| {
             packing.pile.load.count < count && !packing.is_spent && rule != Rule::Closed

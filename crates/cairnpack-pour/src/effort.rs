@@ -31,7 +31,7 @@ pub fn wanted_runs(setup: &Setup, runs: &[Run]) -> usize {
     if setup.options.runs > 0 {
         return setup.options.runs;
     }
-    let near_rim = (setup.vessel.height - CLOSE_CALL) * setup.unit;
+    let near_rim = (setup.container.height - CLOSE_CALL) * setup.unit;
     let is_close_call = |run: &Run| run.limited_by == Some(Limit::Mass) && run.height > near_rim;
     let least =
         least_runs(setup) * if runs.iter().any(is_close_call) { CLOSE_CALL_RUNS } else { 1 };

@@ -80,8 +80,8 @@ impl<'a> Filling<'a> {
         }
         *self = Self { level: level + 0.5, ..Self::new(self.setup, self.top) };
         // A body that finds no way in just above the mouth finds none higher up.
-        let last = self.top.min(surface.max(setup.vessel.height) + 2.0 * setup.reach);
-        setup.vessel.section().is_some() || self.level >= last
+        let last = self.top.min(surface.max(setup.container.height) + 2.0 * setup.reach);
+        setup.container.section().is_some() || self.level >= last
     }
 }
 
@@ -90,7 +90,7 @@ impl<'a> Filling<'a> {
 pub fn surface(setup: &Setup, mut heights: Vec<f64>) -> f64 {
     let above = |height: f64| (setup.bodies_per_layer(height) / 2.0).ceil() as usize;
     let falling = |a: &f64, b: &f64| b.total_cmp(a);
-    if setup.vessel.section().is_some() {
+    if setup.container.section().is_some() {
         let enough = above(0.0) < heights.len();
         return if enough { *heights.select_nth_unstable_by(above(0.0), falling).1 } else { 0.0 };
     }

@@ -3,14 +3,15 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
+use cairnpack_collide::Convex;
 use cairnpack_core::random::run_seed;
-use cairnpack_core::{Error, Geometry, Layout, Monitor, Result};
+use cairnpack_core::{Geometry, Layout, Monitor, Result};
 use glam::DVec3;
 use rayon::ThreadPool;
 
-use crate::contact::Convex;
 use crate::estimate::Plan;
-use crate::experiment::{Outcome, Progress};
+use crate::outcome::Outcome;
+use crate::progress::Progress;
 use crate::series::series;
 use crate::setup::Setup;
 use crate::{Lid, PourOptions, PourReport, Run, Stop, effort, experiment};
@@ -48,10 +49,7 @@ impl<'a> Pouring<'a> {
     /// Checks the options, prepares the shapes, and chooses between real pours and samples.
     pub fn new(options: &'a PourOptions) -> Result<Self> {
         options.validate()?;
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).build();
-        let pool =
-            pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))?;
+        let pool = cairnpack_core::threads::pool(options.threads)?;
         let Job(setup) = pool.install(|| Job::new(options))?;
         Ok(Self { pool, plan: Plan::new(&setup), setup })
     }

@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 use cairnpack_core::random::Random;
 
 use crate::Lid;
-use crate::experiment::Progress;
 use crate::pile::{Feed, Pile, Until};
+use crate::progress::Progress;
 use crate::setup::Setup;
 
 /// A pour takes about as long as this many taps.
@@ -44,7 +44,7 @@ pub enum Rule {
 
 impl Rule {
     pub fn of(setup: &Setup) -> Self {
-        if setup.vessel.has_mouth() { Self::Lid(setup.options.lid) } else { Self::Closed }
+        if setup.container.has_mouth() { Self::Lid(setup.options.lid) } else { Self::Closed }
     }
 }
 
@@ -112,7 +112,7 @@ impl<'a> Packing<'a> {
 
     fn layer(&self) -> f64 {
         let setup = self.pile.setup;
-        setup.bodies_per_layer(setup.vessel.height - setup.reach)
+        setup.bodies_per_layer(setup.container.height - setup.reach)
     }
 
     /// Throws handfuls where the pile is low, and takes off what sticks out, until that gains no

@@ -7,7 +7,6 @@ use serde::{Serialize, Serializer};
 pub const MAX_BODIES: usize = 10_000_000;
 const MAX_RUNS: usize = 1_000_000;
 const MAX_TAPS: usize = 100_000;
-const MAX_THREADS: usize = 1024;
 
 /// How bodies come to rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -218,7 +217,6 @@ impl PourOptions {
             ("runs", whole(Some(self.runs.max(1))), 1.0, MAX_RUNS as f64),
             ("precision", Some(self.precision), 0.001, 0.5),
             ("count", whole(self.count), 1.0, MAX_BODIES as f64),
-            ("threads", whole(self.threads), 1.0, MAX_THREADS as f64),
             ("shake", whole(Some(self.shake)), 0.0, MAX_TAPS as f64),
             ("shake amplitude", Some(self.shake_amplitude), 0.001, 1.0),
             ("friction", Some(self.friction), 0.0, 10.0),

@@ -1,6 +1,7 @@
 //! How the bodies of a run moved, kept within a bounded size.
 
-use cairnpack_core::transform::{point, rotation};
+use cairnpack_core::transform::rotation;
+use cairnpack_geom::bounds::point;
 use glam::{DQuat, DVec3};
 
 use crate::engine::TICK;
@@ -130,7 +131,7 @@ impl Recorder {
             ..track(setup, &keys, TICK)
         });
         // In any other container, bodies enter from within.
-        let is_rained_on = setup.vessel.section().is_some() && !setup.options.reference;
+        let is_rained_on = setup.container.section().is_some() && !setup.options.reference;
         let fall = [setup.protocol.drop * setup.unit, setup.protocol.impact_speed() / GRAVITY];
         let fall = if is_rained_on { fall } else { [0.0; 2] };
         Recording { tracks: tracks.collect(), frame: self.stride as f64 * TICK, fall }

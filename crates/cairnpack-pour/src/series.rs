@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use cairnpack_core::{Monitor, Result};
 use rayon::ThreadPool;
 
-use crate::experiment::Progress;
+use crate::progress::Progress;
 
 /// Makes `pour(0)`, `pour(1)` and so on, until there are as many as `wanted` asks for when it is
 /// shown them. Also says whether `monitor` stopped that; those that were finished are kept.

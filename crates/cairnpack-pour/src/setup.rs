@@ -5,11 +5,11 @@ use cairnpack_core::{Error, Geometry, Layout, Placement, Provenance, Result, Rot
 use glam::{DQuat, DVec3};
 
 use crate::PourOptions;
+use crate::container::{self, Access, Container, Entry, Form, Scaled};
 use crate::options::MAX_BODIES;
 use crate::part::{Part, STANDING};
 use crate::protocol::Protocol;
 use crate::supply::{Item, Recipe};
-use crate::vessel::{self, Access, Entry, Form, Scaled, Vessel};
 
 /// About the share of a container that the hulls of poured bodies fill, by dimension.
 const TYPICAL_DENSITY: [f64; 2] = [0.8, 0.6];
@@ -35,7 +35,7 @@ pub struct Setup<'a> {
     pub fits: Vec<Entry>,
     /// For each part, where it can get to at its largest.
     pub access: Vec<Access>,
-    pub vessel: Vessel,
+    pub container: Container,
     pub protocol: Protocol,
 }
 
@@ -98,23 +98,35 @@ impl<'a> Setup<'a> {
             8.0 * (reach + 1.0) + count * (room / mouth).min(2.0 * reach)
         };
         let sagitta = WALL_SAGITTA / most(|part| 1.0 / part.gauge);
-        let vessel = Vessel::new(&options.container, dimension, unit, sagitta, headroom)?;
+        let container = Container::new(&options.container, dimension, unit, sagitta, headroom)?;
         let fits = parts.iter().zip(shapes).map(|(part, (shape, typical))| {
-            let fit = vessel.fit(Scaled::new(part, largest));
+            let fit = container.fit(Scaled::new(part, largest));
             fit.ok_or_else(|| named(shape, cannot_fit(part, typical * largest, options, dimension)))
         });
         let fits = fits.collect::<Result<_>>()?;
         let protocol = Protocol::of(dimension, options.reference, &parts);
         let access = parts.iter().map(|_| Access::Everywhere).collect();
-        Ok(Self { options, dimension, unit, parts, recipe, reach, fits, access, vessel, protocol })
+        Ok(Self {
+            options,
+            dimension,
+            unit,
+            parts,
+            recipe,
+            reach,
+            fits,
+            access,
+            container,
+            protocol,
+        })
     }
 
     /// Keeps each part out of what it can't get to from the mouth.
     fn find_access(&mut self) -> Result<()> {
-        let Form::Shaped(shaped) = &self.vessel.form else { return Ok(()) };
+        let Form::Shaped(shaped) = &self.container.form else { return Ok(()) };
         let container = &self.options.container;
         let is_word = !matches!(container, Geometry::Mesh { .. } | Geometry::Polygon { .. });
-        if is_word || !self.vessel.has_mouth() || vessel::is_facet(container, self.dimension) {
+        if is_word || !self.container.has_mouth() || container::is_facet(container, self.dimension)
+        {
             return Ok(());
         }
         for (index, (part, shape)) in self.parts.iter().zip(&self.options.shapes).enumerate() {
@@ -145,7 +157,7 @@ impl<'a> Setup<'a> {
                 "check the units, or pour into a smaller container and scale up from its bulk density",
             ));
         }
-        if self.vessel.width > MAX_WIDTH {
+        if self.container.width > MAX_WIDTH {
             let cause = format!("the container is more than {MAX_WIDTH} body lengths wide");
             return Err(Error::new(cause, "check the units, or pour into a narrower container"));
         }
@@ -174,12 +186,12 @@ impl<'a> Setup<'a> {
 
     /// How many bodies it takes for their shadows to add up to the cross-section at a height.
     pub fn bodies_per_layer(&self, height: f64) -> f64 {
-        self.vessel.area(height) / self.mean(|part| part.shadow, self.dimension - 1)
+        self.container.area(height) / self.mean(|part| part.shadow, self.dimension - 1)
     }
 
     /// Roughly how many bodies fill the container.
     pub fn capacity(&self) -> f64 {
-        let room = self.vessel.volume * TYPICAL_DENSITY[self.dimension - 2];
+        let room = self.container.volume * TYPICAL_DENSITY[self.dimension - 2];
         room / self.mean(|part| part.hull_volume, self.dimension)
     }
 
@@ -203,7 +215,7 @@ impl<'a> Setup<'a> {
 
     /// The height up to which bodies are deposited: the rim, or for a given count the walls' end.
     pub fn top(&self) -> f64 {
-        if self.options.count.is_some() { self.vessel.top() } else { self.vessel.height }
+        if self.options.count.is_some() { self.container.top() } else { self.container.height }
     }
 
     /// The height of a body's highest point, which the true shape's may exceed by a hair.
@@ -231,8 +243,8 @@ impl<'a> Setup<'a> {
     /// The layout of the bodies, with the container raised to `height` if that is above its rim.
     pub fn layout(&self, bodies: &[Pose], height: f64, seed: u64) -> Layout {
         let options = self.options;
-        let by = (height - self.vessel.height) * self.unit;
-        let container = vessel::raised(&options.container, self.dimension, by);
+        let by = (height - self.container.height) * self.unit;
+        let container = container::raised(&options.container, self.dimension, by);
         let mut layout = Layout::new(self.dimension, Some(container), options.shapes.clone());
         layout.units = options.units;
         layout.placements = bodies.iter().map(|body| self.placement(body)).collect();
@@ -246,7 +258,7 @@ impl<'a> Setup<'a> {
         let (part, scale) = (&self.parts[shape], scale * self.recipe.typical[shape]);
         let to_user = if self.dimension == 2 { STANDING.inverse() } else { DQuat::IDENTITY };
         let turn = (to_user * body.rotation * part.turn).normalize();
-        let centre = to_user * (body.position + self.vessel.middle) * self.unit;
+        let centre = to_user * (body.position + self.container.middle) * self.unit;
         let position = (centre - turn * part.centre * scale).to_array();
         let rotation = match self.dimension {
             2 => Rotation::Angle(libm::atan2((turn * DVec3::X).y, (turn * DVec3::X).x)),

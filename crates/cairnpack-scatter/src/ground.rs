@@ -1,7 +1,7 @@
 //! What the terrain is like at a point, and whether an object may be there.
 
-use cairnpack_core::polygon::{self, Ring};
 use cairnpack_core::{Error, Result};
+use cairnpack_geom::polygon::{self, Ring};
 use glam::{DVec2, DVec3};
 
 use crate::{Beyond, Map, Raster, Scene};

@@ -10,15 +10,17 @@
 //! let world = World::new(&Scene::forest())?;
 //! let patch = world.objects(world.patch(3, -2))?;
 //! assert!(patch.iter().all(|object| (192.0..256.0).contains(&object.position[0])));
-//! # Ok::<(), cairnpack_scatter::Error>(())
+//! # Ok::<(), crate::Error>(())
 //! ```
 
 mod cluster;
-mod dice;
 mod field;
 mod ground;
+mod hashed_random;
+mod object;
 mod occupied;
 mod parse;
+mod range;
 mod report;
 mod scene;
 mod terrain;
@@ -27,7 +29,8 @@ mod world;
 
 pub use cairnpack_core::{Error, Layout, Monitor, Result, Unit, Unwatched};
 pub use cluster::pack_circles;
+pub use object::{Object, Region};
 pub use report::ScatterReport;
 pub use scene::{Arrangement, Kind, Layer, Scene};
 pub use terrain::{Beyond, Clearing, Map, Raster, Terrain};
-pub use world::{Object, Region, World};
+pub use world::World;

@@ -1,39 +1,11 @@
 //! A scene from its TOML text.
 
+use cairnpack_core::spelling::did_you_mean;
 use cairnpack_core::{Error, Result};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use crate::Scene;
 use crate::scene::VERSION;
-
-/// A name this like a known one is taken for a slip.
-const ALIKE: f64 = 0.7;
-
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected a number or a pair such as [8, 20]; counts are whole numbers from 0 up"
-)]
-enum Range<T> {
-    Pair([T; 2]),
-    One(T),
-}
-
-/// A pair, or one number for both.
-pub fn range<'a, D: Deserializer<'a>, T: Deserialize<'a> + Copy>(
-    from: D,
-) -> std::result::Result<[T; 2], D::Error> {
-    Ok(match Range::deserialize(from)? {
-        Range::Pair(pair) => pair,
-        Range::One(both) => [both; 2],
-    })
-}
-
-pub fn optional_range<'a, D: Deserializer<'a>, T: Deserialize<'a> + Copy>(
-    from: D,
-) -> std::result::Result<Option<[T; 2]>, D::Error> {
-    range(from).map(Some)
-}
 
 fn explained(error: &toml::de::Error, text: &str) -> Error {
     // serde lists the unknown name and then the known ones, each between backticks.
@@ -41,11 +13,8 @@ fn explained(error: &toml::de::Error, text: &str) -> Error {
     let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     let explained = match (message.split(' ').take(2).collect::<Vec<_>>().as_slice(), &names[..]) {
         (["unknown", what @ ("field" | "variant")], [unknown, known @ ..]) => {
-            let likeness = |name: &&&str| strsim::jaro_winkler(&unknown.to_lowercase(), name);
-            let remedy = match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-                Some(nearest) if likeness(&nearest) > ALIKE => format!("did you mean `{nearest}`?"),
-                _ => format!("use one of {}", known.join(", ")),
-            };
+            let all = format!("use one of {}", known.join(", "));
+            let remedy = did_you_mean(unknown, known.iter().map(|&own| (own, own)), all);
             let what = if *what == "field" { "key" } else { "choice" };
             Error::new(format!("there is no {what} `{unknown}` here"), remedy)
         }

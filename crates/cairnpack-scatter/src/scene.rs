@@ -3,7 +3,7 @@
 use cairnpack_core::Unit;
 use serde::{Deserialize, Serialize};
 
-use crate::parse::{optional_range, range};
+use crate::range::{optional_range, range};
 use crate::{Clearing, Terrain};
 
 /// The newest version of a scene. Whatever changes the objects of a scene needs a new one.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cairnpack_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::parse::optional_range;
+use crate::range::optional_range;
 
 /// A grid of values from 0, black, to 1, white. It is cheap to clone.
 #[derive(Clone, PartialEq)]
@@ -60,7 +60,7 @@ pub struct Map {
     #[serde(default)]
     pub origin: [f64; 2],
     /// Its sides.
-    #[serde(deserialize_with = "crate::parse::range")]
+    #[serde(deserialize_with = "crate::range::range")]
     pub size: [f64; 2],
     /// What black and white stand for. By default 0 and 1.
     #[serde(default = "unit_range")]

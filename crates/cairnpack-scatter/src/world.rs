@@ -6,9 +6,10 @@ use cairnpack_core::{Error, Result};
 use glam::DVec2;
 
 use crate::cluster::{Builder, Mix, Recipe};
-use crate::dice::Dice;
 use crate::field::{Field, Site};
 use crate::ground::Ground;
+use crate::hashed_random::Dice;
+use crate::object::{Object, Region};
 use crate::occupied::Occupied;
 use crate::validate::MAX_LAYERS;
 use crate::{Arrangement, Scene};
@@ -22,58 +23,6 @@ const ROUNDING: f64 = 2.0 * f64::EPSILON;
 const MOST_PAD: f64 = 0.005;
 /// Ids stay below this, so that any JSON reader keeps them whole.
 const IDS: u64 = 1 << 53;
-
-/// A rectangle of ground. It has its low edges and not its high ones, so regions tile.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Region {
-    /// The least x and y.
-    pub low: [f64; 2],
-    /// The greatest, which are just outside.
-    pub high: [f64; 2],
-}
-
-impl Region {
-    /// From `x0, y0` up to `x1, y1`.
-    pub fn new(x0: f64, y0: f64, x1: f64, y1: f64) -> Self {
-        Self { low: [x0, y0], high: [x1, y1] }
-    }
-
-    /// Whether a point lies in it.
-    pub fn contains(&self, point: [f64; 2]) -> bool {
-        (0..2).all(|axis| (self.low[axis]..self.high[axis]).contains(&point[axis]))
-    }
-
-    pub(crate) fn size(&self) -> DVec2 {
-        DVec2::from(self.high) - DVec2::from(self.low)
-    }
-
-    fn padded(&self, by: f64) -> Self {
-        Self { low: self.low.map(|at| at - by), high: self.high.map(|at| at + by) }
-    }
-}
-
-/// One thing in the world.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Object {
-    /// The same in every query, and below 2^53. Ids repeat only very far apart.
-    pub id: u64,
-    /// The id of its cluster, if it is in one, of which the same holds.
-    pub cluster: Option<u64>,
-    /// An index of [`Scene::all_kinds`].
-    pub kind: usize,
-    /// Of its centre.
-    pub position: [f64; 2],
-    /// Of its personal space.
-    pub radius: f64,
-    /// In radians, anticlockwise.
-    pub heading: f64,
-    /// Of the ground under its centre.
-    pub elevation: f64,
-    /// Of the ground there, with z up.
-    pub normal: [f64; 3],
-}
 
 /// A field with what is needed to name its objects.
 #[derive(Clone, Debug)]

@@ -8,10 +8,10 @@ use std::borrow::Cow;
 use cairnpack_core::{Geometry, Layout, Result};
 use glam::DVec3;
 
-use crate::grip::{Equilibrium, Tilt};
-use crate::level::{Level, Proof, Solver};
+use crate::friction::{Equilibrium, Tilt};
 use crate::structure::{Finding, Stop, Structure, Twist, WORLD};
-use crate::{StandOptions, Verdict, touch};
+use crate::upright::{Level, Proof, Solver};
+use crate::{StandOptions, Verdict, contacts};
 
 /// A normal this near to level or upright is so.
 const SQUARE: f64 = 1e-6;
@@ -32,8 +32,8 @@ impl Model {
         if let Some(level) = Level::of(layout, options, name)? {
             return Ok(Self::Level(level));
         }
-        let gap = options.gap.unwrap_or_else(|| touch::default_gap(layout));
-        let mut structure = touch::structure(layout, gap, options.base, name)?;
+        let gap = options.gap.unwrap_or_else(|| contacts::default_gap(layout));
+        let mut structure = contacts::structure(layout, gap, options.base, name)?;
         let is_square =
             |normal: DVec3| normal.z.abs() < SQUARE || normal.truncate().length() < SQUARE;
         if options.friction.is_none()

@@ -2,16 +2,16 @@
 //!
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 
-mod grip;
+mod contacts;
+mod friction;
 mod job;
 mod judge;
-mod level;
 mod options;
 mod patch;
 mod report;
 mod structure;
-mod touch;
 mod tower;
+mod upright;
 
 pub use job::stand;
 pub use options::{StandOptions, TiltAxis};

@@ -1,6 +1,6 @@
 //! What is left of a patch when it shrinks.
 
-use cairnpack_core::polygon::{Ring, convex_hull, distance_to_edge, edges};
+use cairnpack_geom::polygon::{Ring, convex_hull, distance_to_edge, edges};
 use glam::{DVec2, DVec3};
 
 use crate::structure::Patch;

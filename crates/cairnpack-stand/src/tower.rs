@@ -2,7 +2,7 @@
 
 use cairnpack_core::Result;
 
-use crate::level::{Cells, Solver};
+use crate::upright::{Cells, Solver};
 use crate::{StandOptions, Verdict};
 
 /// Blocks of unit cells on the ground z = 0, under vertical forces alone. It gives the verdicts of

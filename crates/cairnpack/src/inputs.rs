@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cairnpack_core::mesh::ContainerIs;
+use cairnpack_core::repair::ContainerIs;
 use cairnpack_io::ShapeFile;
 
 use crate::source::{Source, factor};

@@ -33,9 +33,11 @@
 //! | `cli` (default) | all of these, and the `cairnpack` command |
 
 // For the binary and the Python package, and no promise.
+pub mod cli;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod cli;
+#[cfg(feature = "io")]
+mod export;
 #[cfg(all(any(feature = "pour", feature = "nest"), feature = "io"))]
 mod flags;
 #[cfg(all(feature = "pour", feature = "io"))]
@@ -63,7 +65,6 @@ mod stand;
 #[cfg(feature = "sweep")]
 mod sweep;
 
-pub use cairnpack_core::drawing::Drawing;
 /// Do any bodies overlap or stick out?
 ///
 /// ```
@@ -78,30 +79,13 @@ pub use cairnpack_core::drawing::Drawing;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-pub use cairnpack_core::queries::check;
-pub use cairnpack_core::queries::{CheckOptions, CheckReport, Problem, ProblemKind};
+pub use cairnpack_check::check;
+pub use cairnpack_check::{CheckOptions, CheckReport, Problem, ProblemKind};
+pub use cairnpack_core::drawing::Drawing;
 pub use cairnpack_core::{
     Error, Geometry, Layout, Monitor, Placement, Provenance, Result, Rotation, Scale, Shape, Unit,
     Unwatched,
 };
-/// Saves a layout in the format that the extension names.
-///
-/// ```
-/// use cairnpack::{Geometry, Layout, Placement, Shape};
-///
-/// # let scratch = tempfile::tempdir()?;
-/// # let folder = scratch.path();
-/// let die = Shape::new("die", Geometry::Box { size: vec![16.0; 3] });
-/// let mut layout = Layout::new(3, None, vec![die]);
-/// layout.placements.push(Placement::new(0, [0.0, 0.0, 8.0], None));
-/// cairnpack::export(&layout, folder.join("die.json"))?;
-/// assert_eq!(cairnpack::read_layout(folder.join("die.json"))?, layout);
-/// cairnpack::export_picture(&layout, folder.join("die.png"))?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-///
-#[cfg(feature = "io")]
-pub use cairnpack_io::export;
 /// Loads blocks that are stacked.
 ///
 /// ```
@@ -115,7 +99,7 @@ pub use cairnpack_io::export;
 #[cfg(feature = "io")]
 pub use cairnpack_io::read_stack;
 #[cfg(feature = "io")]
-pub use cairnpack_io::{StackFile, check_output, export_picture, read_layout};
+pub use cairnpack_io::{StackFile, check_output, read_layout};
 /// How many fit with the lid closed?
 ///
 /// ```
@@ -138,6 +122,26 @@ pub use cairnpack_pour::{
     Fits, Lid, Limit, Method, MixBy, PartReport, PourOptions, PourReport, Recording, Run, Sample,
     Stop, Summary,
 };
+/// Saves a layout in the format that the extension names.
+///
+/// ```
+/// use cairnpack::{Geometry, Layout, Placement, Shape};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// let die = Shape::new("die", Geometry::Box { size: vec![16.0; 3] });
+/// let mut layout = Layout::new(3, None, vec![die]);
+/// layout.placements.push(Placement::new(0, [0.0, 0.0, 8.0], None));
+/// cairnpack::export(&layout, folder.join("die.json"))?;
+/// assert_eq!(cairnpack::read_layout(folder.join("die.json"))?, layout);
+/// cairnpack::export_picture(&layout, folder.join("die.png"))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+#[cfg(feature = "io")]
+pub use export::export;
+#[cfg(feature = "io")]
+pub use export::export_picture;
 #[cfg(all(feature = "pour", feature = "io"))]
 pub use inputs::PourInputs;
 #[cfg(feature = "measure")]

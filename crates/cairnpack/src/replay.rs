@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use cairnpack_io::viewer::{self, Replay, Track};
+use cairnpack_io::has_extension;
+use cairnpack_render::viewer::{self, Replay, Track};
 
-use crate::{Layout, Recording, Result};
+use crate::export::write_drawn;
+use crate::{Error, Layout, Recording, Result};
 
 /// Writes the viewer (`.html`) of a pile, with a replay of its pour, whole or not at all.
 ///
@@ -30,5 +32,10 @@ pub fn export_replay(layout: &Layout, recording: &Recording, path: impl AsRef<Pa
         removed: own.removed,
     });
     let (frame, fall) = (recording.frame(), recording.fall());
-    viewer::export_replay(layout, &Replay { tracks: tracks.collect(), frame, fall }, path.as_ref())
+    let replay = Replay { tracks: tracks.collect(), frame, fall };
+    let page = match has_extension(path.as_ref(), &["html"]) {
+        true => layout.validate().and_then(|()| viewer::html(layout, None, Some(&replay))),
+        false => Err(Error::new("only the viewer can replay a pour", "end it in .html")),
+    };
+    write_drawn(path.as_ref(), page)
 }

@@ -1,8 +1,7 @@
 //! Rational Bézier curves, of which every spline is made.
 
+use cairnpack_geom::polygon::distance_to_edge;
 use glam::{DVec2, DVec3};
-
-use crate::polygon::distance_to_edge;
 
 /// Bounds the work that a tolerance near zero could ask for.
 const MOST_HALVINGS: u32 = 12;

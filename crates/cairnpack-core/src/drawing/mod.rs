@@ -8,14 +8,14 @@ mod curve;
 mod spline;
 mod written;
 
+use cairnpack_geom::Bounds;
 pub use curve::{Arc, Curve};
 use glam::{DAffine2, DVec2};
 use serde::{Deserialize, Serialize};
-pub use spline::Spline;
 
-use crate::metrics::Bounds;
-use crate::shape::require_size;
+use crate::limits::require_size;
 use crate::{Error, Geometry, Result};
+pub use spline::Spline;
 
 /// The lines, arcs and splines of a part as its file gave them, with their layers and colours.
 /// Solvers ignore them, exporters prefer them, and the shape's polygon encloses them.

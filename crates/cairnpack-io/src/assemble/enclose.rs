@@ -1,15 +1,15 @@
 //! The polygon that stands in for a part's curves, on the safe side of them.
 
 use cairnpack_core::drawing::{Drawing, Path, Role};
-use cairnpack_core::polygon::{self, Ring, distance_to_edge, turn};
-use cairnpack_core::{Error, Geometry, Result, Shape};
-use glam::DVec2;
+use cairnpack_core::{Error, Result, Shape};
+use cairnpack_geom::polygon::{self, Ring, distance_to_edge, turn};
 
+use super::Fit;
 use super::figure::{Figure, straightened};
 use super::group::Group;
 use super::notes::{self, Findings};
 use super::region::Region;
-use super::{Fit, untangle};
+use super::untangle::{self, geometry};
 
 /// The polygon is within this share of the part's length, and ten times that share of its width.
 const CLOSENESS: f64 = 3e-4;
@@ -65,12 +65,6 @@ fn require_few_crossings(rings: &[Ring], size: f64) -> Result<()> {
         return Err(Error::new(cause, "put those that are not cut on a layer named Engrave"));
     }
     Ok(())
-}
-
-/// The polygon of an outline and its holes.
-pub fn geometry(rings: &[Ring]) -> Geometry {
-    let mut rings = rings.iter().map(|ring| ring.iter().map(DVec2::to_array).collect());
-    Geometry::Polygon { outline: rings.next().unwrap_or_default(), holes: rings.collect() }
 }
 
 /// A ring just outside a loop, or just inside it. Each piece of a curve lies in the hull of its

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use cairnpack_core::drawing::{Curve, Path, Pen, Role, Stroke};
-use cairnpack_core::polygon::{self, distance_to_edge};
+use cairnpack_geom::polygon::{self, distance_to_edge};
 use glam::DVec2;
 
 use super::index::Frame;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cairnpack_core::drawing::{Curve, Pen};
-use cairnpack_core::polygon::distance_to_edge;
+use cairnpack_geom::polygon::distance_to_edge;
 use glam::DVec2;
 
 use super::figure::rough_frame;

@@ -1,7 +1,8 @@
 //! Sorts figures into parts, by what lies inside what.
 
 use cairnpack_core::drawing::{Pen, Role};
-use cairnpack_core::{Error, Result, Unit, polygon};
+use cairnpack_core::{Error, Result, Unit};
+use cairnpack_geom::polygon;
 
 use super::figure::Figure;
 use super::index::Index;

@@ -1,6 +1,6 @@
 //! Finding what lies near a place, without looking at everything.
 
-use cairnpack_core::polygon::Edge;
+use cairnpack_geom::polygon::Edge;
 use glam::DVec2;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};

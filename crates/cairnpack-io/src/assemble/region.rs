@@ -1,6 +1,6 @@
 //! How a line lies to a region: inside, outside, or along its edge.
 
-use cairnpack_core::polygon::{Edge, distance_to_edge, turn};
+use cairnpack_geom::polygon::{Edge, distance_to_edge, turn};
 use glam::DVec2;
 
 use super::index::{Frame, Index};

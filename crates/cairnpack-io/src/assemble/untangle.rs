@@ -2,8 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use cairnpack_core::polygon::{self, Ring};
 use cairnpack_core::{Error, Geometry, Result};
+use cairnpack_geom::polygon::{self, Ring};
 use glam::DVec2;
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
@@ -12,7 +12,6 @@ use i_overlay::mesh::float::stroke::offset::StrokeOffset;
 use i_overlay::mesh::float::style::{LineCap, LineJoin, StrokeStyle};
 
 use super::Fit;
-use super::enclose::geometry;
 use super::figure::{Figure, straightened};
 use super::group::Group;
 use super::index::{Frame, Index};
@@ -127,4 +126,10 @@ fn one_piece(mut pieces: Vec<Vec<Ring>>, fit: Fit, reach: f64) -> Vec<Ring> {
     });
     rings.extend(holes);
     rings
+}
+
+/// The polygon of an outline and its holes.
+pub fn geometry(rings: &[Ring]) -> Geometry {
+    let mut rings = rings.iter().map(|ring| ring.iter().map(DVec2::to_array).collect());
+    Geometry::Polygon { outline: rings.next().unwrap_or_default(), holes: rings.collect() }
 }

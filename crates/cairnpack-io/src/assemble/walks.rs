@@ -1,6 +1,6 @@
 //! Ways through the graph of loose curves: round the outside of each group, and along the rest.
 
-use cairnpack_core::union_find::UnionFind;
+use cairnpack_geom::UnionFind;
 
 use super::figure::rough_frame;
 use super::graph::{Graph, Step};

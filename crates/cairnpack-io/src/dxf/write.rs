@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
 use cairnpack_core::drawing::{Arc, Curve, Path, Pen, Spline};
-use cairnpack_core::metrics::{Bounds, Metrics};
+use cairnpack_core::metrics::Metrics;
 use cairnpack_core::{Error, Layout, Result, transform};
+use cairnpack_geom::Bounds;
 use glam::{DAffine2, DVec2};
 
 use super::palette;

@@ -1,14 +1,14 @@
 //! A landscape as glTF, in which y is up and the plan's y is -z.
 
 use cairnpack_core::drawing::Rgb;
-use cairnpack_core::mesh::area_vector;
 use cairnpack_core::{Error, Result, Unit};
+use cairnpack_geom::mesh::area_vector;
 use glam::{DVec3, Vec3};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::gltf::{Document, Pose, Streamed, Surface, linear, y_up};
-use super::{GROUND, Landscape, Look, Thing};
+use crate::gltf::{Document, Pose, Streamed, Surface, linear, y_up};
+use cairnpack_core::landscape::{GROUND, Landscape, Look, Thing};
 
 const BARK: Rgb = [110, 78, 52];
 
@@ -30,34 +30,32 @@ fn surface(look: &Look) -> Surface {
     surface
 }
 
-impl Landscape<'_> {
-    fn metres(&self) -> f64 {
-        self.units.map_or(1.0, |unit| unit.in_units_of(Unit::Metre))
-    }
+fn metres(landscape: &Landscape) -> f64 {
+    landscape.units.map_or(1.0, |unit| unit.in_units_of(Unit::Metre))
+}
 
-    /// From the root, so that 32 bits are enough however far out the region is.
-    fn local(&self, point: DVec3) -> Vec3 {
-        (y_up(point - self.region[0].extend(0.0)) * self.metres()).as_vec3()
-    }
+/// From the root, so that 32 bits are enough however far out the region is.
+fn local(landscape: &Landscape, point: DVec3) -> Vec3 {
+    (y_up(point - landscape.region[0].extend(0.0)) * metres(landscape)).as_vec3()
+}
 
-    fn pose(&self, thing: &Thing) -> Pose {
-        let (look, turn) = (&self.looks[thing.kind], self.turn(thing));
-        Pose {
-            translation: self.local(thing.position).into(),
-            rotation: y_up(turn.xyz()).extend(turn.w).as_vec4().into(),
-            scale: [(thing.radius * look.mesh_scale * self.metres()) as f32; 3],
-        }
+fn pose(landscape: &Landscape, thing: &Thing) -> Pose {
+    let (look, turn) = (&landscape.looks[thing.kind], landscape.turn(thing));
+    Pose {
+        translation: local(landscape, thing.position).into(),
+        rotation: y_up(turn.xyz()).extend(turn.w).as_vec4().into(),
+        scale: [(thing.radius * look.mesh_scale * metres(landscape)) as f32; 3],
     }
+}
 
-    fn ground_surface(&self) -> Surface {
-        let (points, indices) = self.ground_grid();
-        Surface {
-            colour: linear(GROUND),
-            positions: points.iter().map(|&(point, _)| self.local(point)).collect(),
-            normals: points.iter().map(|&(_, normal)| y_up(normal).as_vec3()).collect(),
-            indices,
-            ..Surface::default()
-        }
+fn ground_surface(landscape: &Landscape) -> Surface {
+    let (points, indices) = landscape.ground_grid();
+    Surface {
+        colour: linear(GROUND),
+        positions: points.iter().map(|&(point, _)| local(landscape, point)).collect(),
+        normals: points.iter().map(|&(_, normal)| y_up(normal).as_vec3()).collect(),
+        indices,
+        ..Surface::default()
     }
 }
 
@@ -88,11 +86,12 @@ enum Node<'a> {
     Other(&'a Value),
 }
 
+/// A node for each object, or for each kind if it is instanced.
 pub fn encode(landscape: &Landscape) -> Result<Vec<u8>> {
     let Landscape { looks, things, instanced, .. } = landscape;
     let mut poses = vec![Vec::new(); looks.len()];
     for thing in things {
-        let pose @ Pose { translation, rotation, scale } = landscape.pose(thing);
+        let pose @ Pose { translation, rotation, scale } = pose(landscape, thing);
         if !translation.iter().chain(&rotation).chain(&scale).all(|number| number.is_finite()) {
             return Err(Error::new("an object's numbers exceed 32 bits", "correct the layout"));
         }
@@ -106,20 +105,20 @@ pub fn encode(landscape: &Landscape) -> Result<Vec<u8>> {
         meshes.push(mesh);
     }
     if landscape.ground {
-        let mesh = document.mesh("ground", &landscape.ground_surface());
+        let mesh = document.mesh("ground", &ground_surface(landscape));
         others.push(json!({"name": "ground", "mesh": mesh}));
     }
     let singles = if *instanced { &[] } else { things.as_slice() };
     document.encode(Streamed(|| {
         let root = Node::Root {
             name: "scatter",
-            translation: (y_up(landscape.region[0].extend(0.0)) * landscape.metres()).into(),
+            translation: (y_up(landscape.region[0].extend(0.0)) * metres(landscape)).into(),
             children: (1..=singles.len() + others.len()).collect(),
         };
         let objects = singles.iter().zip(0..).map(|(thing, rank)| Node::Object {
             name: format!("{}_{}", looks[thing.kind].name, thing.id.unwrap_or(rank)),
             mesh: meshes[thing.kind],
-            pose: landscape.pose(thing),
+            pose: pose(landscape, thing),
             extras: Identity { id: thing.id, cluster: thing.cluster },
         });
         [root].into_iter().chain(objects).chain(others.iter().map(Node::Other))

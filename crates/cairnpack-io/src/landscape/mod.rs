@@ -1,202 +1,66 @@
-//! Objects scattered over a region, with all that decides how they look.
+//! The files of scattered objects: their table, their GLB, and the meshes of their kinds.
 
 mod glb;
-pub(crate) mod gltf;
-mod look;
-mod model;
-mod solid;
-mod stand_in;
 
 use std::path::Path;
 
-use cairnpack_core::{Error, Geometry, Layout, Result, Rotation, Unit};
-use glam::{DVec2, DVec3};
-pub use look::Look;
-use serde::Deserialize;
+use cairnpack_core::landscape::{Landscape, Look, Model};
+use cairnpack_core::{Error, Result};
+use glam::DVec3;
+pub use glb::encode as glb;
 
+use crate::input::{self, SizeLimit};
 use crate::table::{Cell, encode_rows};
-use crate::{files, picture, viewer};
+use crate::{files, obj, stl};
 
-/// The colour of level ground.
-pub(crate) const GROUND: [u8; 3] = [226, 224, 200];
-
-/// One object, in a plan view with z up.
-#[derive(Clone, Copy, Debug)]
-pub struct Thing {
-    /// What identifies it.
-    pub id: Option<u64>,
-    /// The id of its cluster.
-    pub cluster: Option<u64>,
-    /// An index of the looks.
-    pub kind: usize,
-    /// Of its foot.
-    pub position: DVec3,
-    /// Of its personal space.
-    pub radius: f64,
-    /// In radians, anticlockwise.
-    pub heading: f64,
-    /// Of the ground.
-    pub normal: DVec3,
-}
-
-/// An area or a path that is kept clear.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Clearing {
-    pub polygon: Vec<[f64; 2]>,
-    pub path: Vec<[f64; 2]>,
-    pub width: f64,
-}
-
-/// The parts of a scene, or of one of its layers, that show.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Recorded {
-    kind: Vec<look::Recorded>,
-    layer: Vec<Recorded>,
-    clear: Vec<Clearing>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Options {
-    region: Option<[f64; 4]>,
-    scene: Recorded,
-}
-
-/// The elevation and the normal at a point.
-pub type Relief<'a> = Box<dyn Fn([f64; 2]) -> (f64, [f64; 3]) + 'a>;
-
-/// What is written as a GLB, a table or a view from above.
-pub struct Landscape<'a> {
-    pub(crate) region: [DVec2; 2],
-    pub(crate) units: Option<Unit>,
-    pub(crate) clearings: Vec<Clearing>,
-    /// One for each kind.
-    pub looks: Vec<Look>,
-    /// The objects.
-    pub things: Vec<Thing>,
-    /// `None` where the ground is flat or unknown.
-    pub relief: Option<Relief<'a>>,
-    /// Whether a GLB has a node for each kind, rather than for each object.
-    pub instanced: bool,
-    /// Whether a GLB has a mesh of the ground.
-    pub ground: bool,
-}
-
-fn radius(geometry: &Geometry) -> Option<f64> {
-    if let Geometry::Ball { radius } = geometry { Some(*radius) } else { None }
-}
-
-fn things(layout: &Layout) -> Vec<Thing> {
-    let things = layout.placements.iter().map(|body| Thing {
-        id: body.id,
-        cluster: body.group,
-        kind: body.shape,
-        position: DVec2::from_slice(&body.position).extend(body.elevation.unwrap_or(0.0)),
-        radius: body.scale * radius(&layout.shapes[body.shape].geometry).unwrap_or(1.0),
-        heading: if let Some(Rotation::Angle(angle)) = body.rotation { angle } else { 0.0 },
-        normal: body.normal.map_or(DVec3::Z, DVec3::from),
-    });
-    things.collect()
-}
-
-fn bounds(things: &[Thing]) -> [DVec2; 2] {
-    let boxes =
-        things.iter().map(|own| [-1.0, 1.0].map(|s| own.position.truncate() + s * own.radius));
-    boxes.reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]).unwrap_or([DVec2::ZERO, DVec2::ONE])
-}
-
-impl Landscape<'_> {
-    /// Whether a layout is one of scattered objects.
-    pub fn suits(layout: &Layout) -> bool {
-        layout.dimension == 2
-            && layout.provenance.as_ref().is_some_and(|own| own.command() == Some("scatter"))
-            && layout.shapes.iter().all(|shape| radius(&shape.geometry).is_some())
+/// Replaces a stand-in by the mesh of its file, whose name is relative to `folder`.
+///
+/// # Errors
+/// If its `mesh` names neither a stand-in nor an STL or OBJ file that can be read.
+pub fn load_mesh(look: &mut Look, folder: &Path) -> Result<()> {
+    if let Some(path) = look.file().map(|file| folder.join(file)) {
+        look.model = input::guarded(&path, || read_model(&path))?;
     }
+    look.check()
+}
 
-    /// Whether the extension names a format that [`write`](Self::write) knows.
-    pub fn writes(path: &Path) -> bool {
-        matches!(files::extension(path).as_str(), "csv" | "glb" | "html" | "png" | "svg")
-    }
-
-    /// Of a layout that [`suits`](Self::suits), with the looks that its provenance records. Every
-    /// mesh is a stand-in until it is [loaded](Look::load).
-    ///
-    /// # Errors
-    /// If the layout is malformed, or the region or the scene of its provenance is.
-    pub fn of(layout: &Layout) -> Result<Self> {
-        layout.validate()?;
-        let malformed =
-            |cause: String| Error::new(cause, "scatter the scene again").at("provenance");
-        let options = serde_json::to_value(&layout.provenance)
-            .and_then(|record| Option::<Options>::deserialize(&record["options"]));
-        let Options { region, scene } =
-            options.map_err(|error| malformed(error.to_string()))?.unwrap_or_default();
-        let things = things(layout);
-        let region = match region {
-            Some([x0, y0, x1, y1]) => [DVec2::new(x0, y0), DVec2::new(x1, y1)],
-            None => bounds(&things),
-        };
-        let size = region[1] - region[0];
-        if !(size.is_finite() && size.min_element() > 0.0) {
-            return Err(malformed("the region has no area".into()));
+/// From an STL file with z up or an OBJ file with y up, as modelling programs write them.
+fn read_model(path: &Path) -> Result<Model> {
+    let faces: Vec<[DVec3; 3]> = match files::extension(path).as_str() {
+        "stl" => stl::read(path)?.mesh.faces().collect(),
+        "obj" => {
+            let mesh = input::text(path, SizeLimit::MESH, obj::parse)?;
+            mesh.faces().map(|face| face.map(|p| DVec3::new(p.x, -p.z, p.y))).collect()
         }
-        let kinds = scene.kind.into_iter().chain(scene.layer.into_iter().flat_map(|own| own.kind));
-        Ok(Self {
-            region,
-            units: layout.units,
-            clearings: scene.clear,
-            looks: look::looks(&layout.shapes, kinds),
-            things,
-            relief: None,
-            instanced: false,
-            ground: false,
-        })
-    }
-
-    /// Writes a `.glb`, a `.csv`, the viewer as `.html`, or a picture as `.png` or `.svg`, whole or not at all.
-    ///
-    /// # Errors
-    /// If the extension names none of these, or the file can't be written.
-    pub fn write(&self, path: &Path) -> Result<()> {
-        let encoded = match files::extension(path).as_str() {
-            "csv" => self.table(),
-            "glb" => glb::encode(self),
-            "html" => Ok(viewer::encode_landscape(self)),
-            "png" => picture::aerial::png(self),
-            "svg" => picture::aerial::svg(self),
-            _ => Err(unknown_format()),
-        };
-        encoded.and_then(|bytes| files::write(path, &bytes)).map_err(|e| e.in_file(path.display()))
-    }
-
-    fn table(&self) -> Result<Vec<u8>> {
-        let header = [
-            "id",
-            "cluster",
-            "kind",
-            "x",
-            "y",
-            "elevation",
-            "radius",
-            "heading",
-            "normal_x",
-            "normal_y",
-            "normal_z",
-        ];
-        let rows = self.things.iter().map(|thing| {
-            let (DVec3 { x, y, z }, up) = (thing.position, thing.normal);
-            let numbers = [x, y, z, thing.radius, thing.heading.to_degrees(), up.x, up.y, up.z];
-            let name = self.looks[thing.kind].name.as_str();
-            let names = [thing.id.into(), thing.cluster.into(), name.into()];
-            names.into_iter().chain(numbers.map(Cell::from)).collect::<Vec<_>>()
-        });
-        encode_rows([header.map(Cell::from).to_vec()].into_iter().chain(rows))
-    }
+        _ => {
+            let cause = "the extension names no format of a mesh";
+            return Err(Error::new(cause, "export it as .stl or .obj"));
+        }
+    };
+    Model::stood_up(faces)
 }
 
-fn unknown_format() -> Error {
-    let remedy = "end it in .glb, .html, .csv, .png or .svg";
-    Error::new("the extension names no format to write", remedy)
+/// A row for each object.
+pub fn csv(landscape: &Landscape) -> Result<Vec<u8>> {
+    let header = [
+        "id",
+        "cluster",
+        "kind",
+        "x",
+        "y",
+        "elevation",
+        "radius",
+        "heading",
+        "normal_x",
+        "normal_y",
+        "normal_z",
+    ];
+    let rows = landscape.things.iter().map(|thing| {
+        let (DVec3 { x, y, z }, up) = (thing.position, thing.normal);
+        let numbers = [x, y, z, thing.radius, thing.heading.to_degrees(), up.x, up.y, up.z];
+        let name = landscape.looks[thing.kind].name.as_str();
+        let names = [thing.id.into(), thing.cluster.into(), name.into()];
+        names.into_iter().chain(numbers.map(Cell::from)).collect::<Vec<_>>()
+    });
+    encode_rows([header.map(Cell::from).to_vec()].into_iter().chain(rows))
 }

@@ -7,8 +7,9 @@ pub mod xyz;
 use std::f64::consts::PI;
 
 use cairnpack_core::mass::Moments;
-use cairnpack_core::metrics::{Bounds, Metrics};
+use cairnpack_core::metrics::Metrics;
 use cairnpack_core::{Geometry, Layout, Placement, Shape, transform};
+use cairnpack_geom::Bounds;
 use glam::DVec3;
 
 /// A body, with its sizes in the world.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cairnpack_core::mesh::mend;
+use cairnpack_core::repair::mend;
 use cairnpack_core::{Error, Layout, Placement, Result, Shape};
 
 use super::{StackFile, named};

@@ -1,7 +1,8 @@
 //! A list of boxes in CSV: each row has a low corner, three sizes, and perhaps a weight and a name.
 
+use cairnpack_core::limits::require_size;
 use cairnpack_core::words::as_decimal;
-use cairnpack_core::{Error, Geometry, Layout, Placement, Result, Shape, require_size};
+use cairnpack_core::{Error, Geometry, Layout, Placement, Result, Shape};
 
 use super::box_columns::{Columns, FORM, Lengths};
 use super::{StackFile, named};

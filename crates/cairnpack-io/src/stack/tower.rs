@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use cairnpack_core::{Error, Geometry, Layout, Placement, Result, Shape, require_size};
+use cairnpack_core::limits::require_size;
+use cairnpack_core::{Error, Geometry, Layout, Placement, Result, Shape};
 use serde::Deserialize;
 use serde_json::Value;
 

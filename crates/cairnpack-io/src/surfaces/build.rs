@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use cairnpack_core::mesh::Mesh;
+use cairnpack_core::composition::Composition;
+use cairnpack_core::palette::{CONTAINER, INK, colour};
 use cairnpack_core::{Error, Geometry, Layout, Placement, Result, transform};
+use cairnpack_geom::bounds;
+use cairnpack_geom::mesh::Mesh;
 use glam::{DQuat, DVec3};
 
 use super::facets::{self, Faceting, MIN_STEPS};
 use super::{Bridge, Form, Format, MeshOptions, MeshReport, Model, Patch, Piece, duct};
-use crate::picture::scene::{CONTAINER, INK, Scene, colour};
 
 /// The steps around a circle, unless a facet size is given.
 const BODY_STEPS: usize = 32;
@@ -43,7 +45,7 @@ fn require_bearable(written: f64, distinct: f64) -> Result<()> {
 
 struct Builder<'a> {
     model: Model<'a>,
-    scene: Scene<'a>,
+    scene: Composition<'a>,
     options: &'a MeshOptions,
     faceting: Faceting,
     /// Whether the file holds each form once.
@@ -83,7 +85,7 @@ impl Builder<'_> {
     fn shift(&self, body: usize) -> DVec3 {
         let placement = &self.model.layout.placements[body];
         let elevation = placement.elevation.filter(|_| self.faceting.dimension == 2);
-        self.scene.bodies[body].to_world.translation - transform::point(&placement.position)
+        self.scene.bodies[body].to_world.translation - bounds::point(&placement.position)
             + DVec3::Z * elevation.unwrap_or(0.0)
     }
 
@@ -126,7 +128,7 @@ impl Builder<'_> {
                 form,
                 body: Some(index),
                 sheet: body.sheet,
-                translation: transform::point(&body.position) + self.shift(index),
+                translation: bounds::point(&body.position) + self.shift(index),
                 rotation: transform::rotation(body),
                 scale,
             });
@@ -207,7 +209,7 @@ pub fn model<'a>(
     options: &'a MeshOptions,
     format: Format,
 ) -> Result<(Model<'a>, MeshReport)> {
-    let scene = Scene::new(layout);
+    let scene = Composition::new(layout);
     let is_solid = format != Format::Vtp || options.has_walls();
     let unshrunk = scene.body_length / (1.0 - options.shrink.unwrap_or(0.0));
     let usual = (layout.dimension == 2 && is_solid).then_some(THICKNESS * unshrunk);

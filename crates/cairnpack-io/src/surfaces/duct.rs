@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use cairnpack_core::mesh::{Mesh, area_vector, sides};
 use cairnpack_core::{Error, Result};
+use cairnpack_geom::mesh::{Mesh, area_vector, sides};
 use glam::DVec3;
 
 use super::{MeshOptions, Patch};

@@ -3,9 +3,10 @@
 use std::f64::consts::TAU;
 
 use cairnpack_core::drawing::Role;
-use cairnpack_core::mesh::Mesh;
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::{Geometry, Shape, polygon, solids, words};
+use cairnpack_core::{Geometry, Shape, boundary, words};
+use cairnpack_geom::mesh::Mesh;
+use cairnpack_geom::{polygon, solids};
 use glam::DVec3;
 
 use super::prism;
@@ -51,7 +52,7 @@ pub fn count(geometry: &Geometry, dimension: usize, steps: usize) -> Option<f64>
 /// An icosahedron with each edge cut into `parts`, blown up to a sphere of radius 1.
 fn geodesic(parts: usize) -> Mesh {
     let word = words::parse("icosahedron:1").expect("the word is well formed");
-    let icosahedron = solids::surface(&word.geometry, 0);
+    let icosahedron = boundary::surface(&word.geometry, 0);
     let mut faces = Vec::new();
     for [a, b, c] in icosahedron.faces() {
         // On an edge one term is zero, so the faces on either side get the very same sum.
@@ -107,13 +108,13 @@ impl Faceting {
     pub fn geometry(self, geometry: &Geometry, steps: usize) -> (Mesh, f64) {
         let is_sphere = self.dimension == 3 && matches!(geometry, Geometry::Ball { .. });
         let (mut mesh, inscribed) = if self.dimension == 2 {
-            let rings = polygon::rings(geometry, steps);
+            let rings = boundary::rings(geometry, steps);
             (prism::of(&rings, self.thickness), polygon::signed_area(&rings[0]))
         } else {
             let mesh = if is_sphere {
                 geodesic(frequency(steps))
             } else {
-                solids::surface(geometry, steps)
+                boundary::surface(geometry, steps)
             };
             let volume = mesh.volume();
             (mesh, volume)

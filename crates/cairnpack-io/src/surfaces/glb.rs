@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3};
 use serde::Serialize;
 
 use super::{Model, Piece};
-use crate::landscape::gltf::{Document, Streamed, Surface, linear, y_up};
+use crate::gltf::{Document, Streamed, Surface, linear, y_up};
 
 #[derive(Serialize)]
 #[serde(untagged)]

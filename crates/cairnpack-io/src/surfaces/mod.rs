@@ -13,13 +13,14 @@ mod vtp;
 use std::path::Path;
 
 use cairnpack_core::drawing::Rgb;
-use cairnpack_core::mesh::Mesh;
 use cairnpack_core::{Error, Layout, Result};
-pub use duct::LEVEL;
+use cairnpack_geom::mesh::Mesh;
 use glam::{DAffine3, DQuat, DVec3};
-pub use options::{MeshOptions, MeshReport};
 
 use crate::files;
+
+pub use duct::LEVEL;
+pub use options::{MeshOptions, MeshReport};
 
 /// A format of triangles.
 #[derive(Clone, Copy, PartialEq, Eq)]

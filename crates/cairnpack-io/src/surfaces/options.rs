@@ -1,6 +1,7 @@
 //! What a user may ask of a mesh, and what they are told of it.
 
-use cairnpack_core::{Error, Layout, Result, require_size};
+use cairnpack_core::limits::require_size;
+use cairnpack_core::{Error, Layout, Result};
 use serde::Serialize;
 
 /// How a layout becomes triangles. Lengths are in the layout's unit.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use cairnpack_core::mesh::{Mesh, sides};
-use cairnpack_core::polygon::{self, Ring};
+use cairnpack_geom::mesh::{Mesh, sides};
+use cairnpack_geom::polygon::{self, Ring};
 use glam::DVec2;
 
 /// A corner this near to an edge, over the edge's length, lies on it.

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use cairnpack_core::mesh::area_vector;
+use cairnpack_geom::mesh::area_vector;
 use glam::DVec3;
 
 use super::Model;

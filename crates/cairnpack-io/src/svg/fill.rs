@@ -1,8 +1,8 @@
 //! Which subpaths of a filled path are edges of what it paints.
 
 use cairnpack_core::drawing::Curve;
-use cairnpack_core::metrics::Bounds;
-use cairnpack_core::polygon::{self, Ring};
+use cairnpack_geom::Bounds;
+use cairnpack_geom::polygon::{self, Ring};
 use glam::DVec2;
 
 use super::path_data::{Subpath, closing_line};

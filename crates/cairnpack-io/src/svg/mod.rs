@@ -6,7 +6,6 @@ mod cascade;
 mod document;
 mod figures;
 mod fill;
-pub mod markup;
 mod path_data;
 mod read;
 mod space;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use cairnpack_core::drawing::{Curve, Pen, Stroke};
-use cairnpack_core::metrics::Bounds;
 use cairnpack_core::{Result, Unit};
+use cairnpack_geom::Bounds;
 use glam::{DAffine2, DVec2};
 use roxmltree::Node;
 

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
 use cairnpack_core::drawing::{Arc, Curve, Path, Pen, Rgb, Role, Stroke};
-use cairnpack_core::metrics::{Bounds, Metrics};
+use cairnpack_core::markup::{Digits, escape, hex};
+use cairnpack_core::metrics::Metrics;
 use cairnpack_core::{Layout, Placement, Result, Unit, transform};
+use cairnpack_geom::Bounds;
 use glam::{DAffine2, DVec2, Vec3Swizzles};
 
-use super::markup::{Digits, escape, hex};
 use super::style::WHITE;
 use super::{INKSCAPE, SVG};
 use crate::cuts::paths;

@@ -6,9 +6,11 @@ mod package;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use cairnpack_core::mesh::{Mesh, require_few};
+use cairnpack_core::limits::require_few;
 use cairnpack_core::{Error, Result, Unit};
+use cairnpack_geom::mesh::Mesh;
 use glam::{DAffine3, DVec3};
+
 use model::{Model, Object, Tally, Use};
 use package::Package;
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use cairnpack_core::mesh::{Mesh, require_few};
+use cairnpack_core::limits::require_few;
 use cairnpack_core::{Error, Result, Unit};
+use cairnpack_geom::mesh::Mesh;
 use glam::{DAffine3, DVec3};
 
 use super::package::{Package, Tag, part_name};

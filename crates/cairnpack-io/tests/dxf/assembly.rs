@@ -2,6 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
+use cairnpack_core::boundary;
 use cairnpack_core::drawing::Role::{Engraving, Hole, Outline};
 use cairnpack_core::metrics::Metrics;
 use cairnpack_core::random::Random;
@@ -30,7 +31,7 @@ fn shuffled_reversed_and_doubled_lines_give_the_exact_polygon() {
             }
         }
         let file = entities(&tags.concat()).unwrap();
-        let found = polygon::rings(&only(&file).geometry, 0).remove(0);
+        let found = boundary::rings(&only(&file).geometry, 0).remove(0);
         assert!(found.len() == count && found.iter().all(|corner| ring.contains(corner)));
         assert_close(only(&file).area(), polygon::signed_area(&ring));
         assert_eq!(file.notes.len(), usize::from(tags.len() > count));
@@ -86,7 +87,7 @@ fn holes_and_engravings_stay_and_islands_are_parts() {
     assert_eq!(roles(plate), [Outline, Hole, Engraving, Engraving]);
     assert_close(island.area(), 96.0 * PI);
     assert_close(plate.area(), 5000.0 - 400.0 * PI);
-    assert_eq!(polygon::rings(&plate.geometry, 0)[0].len(), 4);
+    assert_eq!(boundary::rings(&plate.geometry, 0)[0].len(), 4);
     assert_noted(&file, "left out a line at (0, 80)");
 }
 
@@ -145,7 +146,7 @@ fn polygons_are_close_to_their_curves_and_on_the_safe_side() {
     let part = read(&ring).unwrap();
     let stock = read_with(&ring, cairnpack_io::read_remnant).unwrap();
     for (file, outwards) in [(part, 1.0), (stock, -1.0)] {
-        let rings = polygon::rings(&only(&file).geometry, 0);
+        let rings = boundary::rings(&only(&file).geometry, 0);
         for (ring, radius, side) in [(&rings[0], 50.0, outwards), (&rings[1], 20.0, -outwards)] {
             let nearest = distance(std::slice::from_ref(ring), DVec2::ZERO);
             for reach in ring.iter().map(|p| p.length()).chain([nearest]) {
@@ -182,5 +183,5 @@ fn thousands_of_parts_and_of_loose_lines_are_assembled() {
 
     let corner = |i: u32| (DVec2::from_angle(TAU * f64::from(i % 5000) / 5000.0) * 40.0).to_array();
     let file = entities(&lines(&(0..=5000).map(corner).collect::<Vec<_>>())).unwrap();
-    assert_eq!(polygon::rings(&only(&file).geometry, 0)[0].len(), 5000);
+    assert_eq!(boundary::rings(&only(&file).geometry, 0)[0].len(), 5000);
 }

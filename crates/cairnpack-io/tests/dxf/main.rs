@@ -5,8 +5,8 @@ mod reading;
 mod writing;
 
 use cairnpack_core::drawing::{Path, Role};
-use cairnpack_core::polygon::{self, distance_to_edge};
-use cairnpack_core::{Result, Shape};
+use cairnpack_core::{Result, Shape, boundary};
+use cairnpack_geom::polygon::{self, distance_to_edge};
 use cairnpack_io::PartsFile;
 use glam::DVec2;
 
@@ -33,7 +33,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<PartsFile> {
     let file = read_with(bytes, cairnpack_io::read_parts)?;
     for shape in file.parts.iter().map(|part| &part.shape) {
         shape.validate(2).unwrap();
-        let rings = polygon::rings(&shape.geometry, 0);
+        let rings = boundary::rings(&shape.geometry, 0);
         for point in paths(shape).iter().flat_map(|path| path.flattened(1e-4)) {
             assert!(polygon::contains(&rings, point) || distance(&rings, point) < 1e-7, "{point}");
         }

@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
-use cairnpack_core::{Error, mesh::Mesh};
+use cairnpack_core::Error;
+use cairnpack_geom::mesh::Mesh;
 use cairnpack_io::{read_greys, read_layout, read_parts, read_shape, read_sieve, read_stack};
 
 use crate::stl::binary_stl;

@@ -6,11 +6,12 @@ mod stl;
 
 use std::path::Path;
 
-use cairnpack_core::mesh::Mesh;
 use cairnpack_core::metrics::Metrics;
 use cairnpack_core::random::Random;
-use cairnpack_core::{Geometry, Layout, Result, solids};
-use cairnpack_io::{export, export_picture, read_layout, read_shape};
+use cairnpack_core::{Geometry, Layout, Result, boundary};
+use cairnpack_geom::mesh::Mesh;
+use cairnpack_io::{export, read_layout, read_shape};
+
 use stl::{binary_stl, text_stl};
 
 fn with_file<T>(name: &str, bytes: &[u8], read: impl Fn(&Path) -> T) -> T {
@@ -26,7 +27,7 @@ fn volume(name: &str, bytes: impl AsRef<[u8]>) -> Result<f64> {
 }
 
 fn brick() -> Mesh {
-    solids::surface(&Geometry::Box { size: vec![1.0, 2.0, 3.0] }, 0)
+    boundary::surface(&Geometry::Box { size: vec![1.0, 2.0, 3.0] }, 0)
 }
 
 /// An L of area 3 and height 1, with concave end faces that have a corner in line.
@@ -36,15 +37,7 @@ const L_PRISM: &str = "mtllib C:\\missing\\\no l\n\
     f 2 1 7 6 5 4 3\nf -6/1/1 -5/1/1 -4//1 -3 -2 \\\n -1 -7\n\
     f 1 2 9 8\nf 2 3 10 9\nf 3 4 11 10\nf 4 5 12 11\nf 5 6 13 12\nf 6 7 14 13\nf 7 1 8 14\n";
 
-const LAYOUT: &str = r#"{
-  "format": "cairnpack-layout", "version": 1, "dimension": 2, "units": "mm", "later": [1],
-  "container": {"type": "box", "size": [100, 50]},
-  "shapes": [{"name": "<script>&", "type": "polygon", "outline": [[0, 0], [30, 0], [0, 20]]},
-             {"name": "disc", "type": "ball", "radius": 5}],
-  "placements": [{"shape": 0, "position": [40, 10], "rotation": 0, "mirror": true, "mass": 0.1},
-                 {"shape": 1, "position": [80, 30], "scale": 2, "group": 9007199254740991}],
-  "provenance": {"command": "by hand", "anything": {"goes": true}}
-}"#;
+const LAYOUT: &str = include_str!("layout.json");
 
 fn parsed(text: &str) -> Result<Layout> {
     with_file("layout.json", text.as_bytes(), |path| read_layout(path))
@@ -137,64 +130,6 @@ fn a_newer_layout_is_refused_by_its_version() {
     let newer = r#"{"format": "cairnpack-layout", "version": 2, "shapes": "new"}"#;
     assert!(parsed(newer).unwrap_err().cause().contains("version 2"));
     assert!(parsed("{}").unwrap_err().cause().contains("`format`"));
-}
-
-#[test]
-fn an_svg_picture_is_at_true_size_with_y_up_and_keeps_names_as_text() {
-    let svg = with_file("out.svg", b"old", |path| {
-        export_picture(&parsed(LAYOUT).unwrap(), path).unwrap();
-        std::fs::read_to_string(path).unwrap()
-    });
-    assert!(svg.contains(r#"width="104mm" height="54mm" viewBox="0 0 104 54""#), "{svg}");
-    assert!(
-        svg.contains(r#"d="M42 42L12 42L42 22Z""#) && svg.contains(r#"cx="82" cy="22" r="10""#),
-        "{svg}"
-    );
-    assert!(svg.contains("<title>&lt;script&gt;&amp;</title>") && !svg.contains("<script"));
-}
-
-/// The colour at a share of a PNG's width and height.
-fn colour_at(bytes: Vec<u8>) -> impl Fn(f64, f64) -> [u8; 3] {
-    let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let frame = reader.next_frame(&mut pixels).unwrap();
-    move |x, y| {
-        let [x, y] =
-            [x * f64::from(frame.width), y * f64::from(frame.height)].map(|at| at as usize);
-        pixels.as_chunks().0[y * frame.width as usize + x]
-    }
-}
-
-fn is_coloured(rgb: [u8; 3]) -> bool {
-    rgb[0].abs_diff(rgb[2]) > 30
-}
-
-#[test]
-fn a_flat_picture_has_its_bodies_where_the_layout_does() {
-    let colour = colour_at(exported(&parsed(LAYOUT).unwrap(), "out.png"));
-    assert!(
-        is_coloured(colour(82.0 / 104.0, 22.0 / 54.0))
-            && is_coloured(colour(38.0 / 104.0, 38.0 / 54.0))
-    );
-    assert!(!is_coloured(colour(0.5, 0.2)));
-}
-
-#[test]
-fn a_solid_is_shaded_inside_its_container_even_when_mirrored() {
-    for mirror in [false, true] {
-        let text = format!(
-            r#"{{"format": "cairnpack-layout", "version": 1, "dimension": 3,
-            "container": {{"type": "box", "size": [2, 2, 2]}}, "shapes": [{{"type": "ball", "radius": 0.9}}],
-            "placements": [{{"shape": 0, "position": [1, 1, 1], "mirror": {mirror}}}]}}"#
-        );
-        let colour = colour_at(exported(&parsed(&text).unwrap(), "out.png"));
-        let (lit, shaded, wall) = (colour(0.45, 0.33), colour(0.55, 0.72), colour(0.1, 0.5));
-        assert!(
-            is_coloured(lit) && is_coloured(shaded) && lit[0] > shaded[0] + 40,
-            "{lit:?} {shaded:?}"
-        );
-        assert!(!is_coloured(wall) && wall != colour(0.01, 0.01), "{wall:?}");
-    }
 }
 
 #[test]

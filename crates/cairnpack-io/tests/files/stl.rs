@@ -1,7 +1,7 @@
 //! STL as exporters write it.
 
-use cairnpack_core::mesh::Mesh;
-use cairnpack_core::{Geometry, solids};
+use cairnpack_core::{Geometry, boundary};
+use cairnpack_geom::mesh::Mesh;
 use cairnpack_io::read_shape;
 use glam::DVec3;
 
@@ -75,7 +75,7 @@ fn several_solids_make_one_part_and_a_void_stays_one() {
         mesh.triangles.iter_mut().for_each(|triangle| triangle.swap(0, 1));
         text_stl(&mesh)
     };
-    let small = solids::surface(&Geometry::Box { size: vec![0.5; 3] }, 0);
+    let small = boundary::surface(&Geometry::Box { size: vec![0.5; 3] }, 0);
     assert_eq!(volume("a.stl", text_stl(&brick()) + &turned(small.clone())), Ok(5.875));
     assert_eq!(volume("a.stl", turned(brick()) + &text_stl(&small)), Ok(5.875));
 }

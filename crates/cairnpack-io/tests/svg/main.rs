@@ -8,8 +8,8 @@ mod writing;
 use std::path::{Path, PathBuf};
 
 use cairnpack_core::drawing::{self, Role};
-use cairnpack_core::metrics::Bounds;
 use cairnpack_core::{Geometry, Result, Shape};
+use cairnpack_geom::Bounds;
 use cairnpack_io::{PartsFile, read_parts};
 
 const SPACES: &str = r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"

@@ -6,8 +6,10 @@
 use glam::{DQuat, DVec2};
 
 use super::Symmetry;
-use super::kind::MAX_DEGREE;
 use crate::work::Work;
+
+/// The highest degree of an invariant in space.
+pub const MAX_DEGREE: usize = 12;
 
 const MAX_SIZE: usize = 2 * MAX_DEGREE + 1;
 

@@ -3,18 +3,17 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 use std::sync::OnceLock;
 
-use cairnpack_core::queries::halton;
 use cairnpack_core::{Error, Result};
+use cairnpack_geom::halton;
 use glam::{DQuat, DVec2, DVec3, DVec4};
 
-use super::{Symmetry, invariant, is_same_turn};
-use crate::window::direction;
+use super::invariant::{self, MAX_DEGREE};
+use super::{Symmetry, is_same_turn};
+use crate::direction::direction;
 use crate::work::Work;
 
 /// The bins of every distribution of angles.
 pub const ANGLE_BINS: usize = 18;
-/// The highest degree of an invariant in space.
-pub const MAX_DEGREE: usize = 12;
 /// Directions over which the chances of random angles are integrated.
 const DIRECTIONS: usize = 1 << 14;
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use cairnpack_core::mesh::area_vector;
-use cairnpack_core::{Geometry, polygon, solids};
+use cairnpack_core::{Geometry, boundary};
+use cairnpack_geom::mesh::area_vector;
+use cairnpack_geom::polygon;
 use glam::{DMat3, DVec3};
 
 /// More test points than this rarely find a flaw that these miss.
@@ -34,13 +35,13 @@ impl<'a> Outline<'a> {
     ) -> Self {
         // Each edge or triangle as its middle and its normal, which is as long as it is large.
         let (corners, faces): (Vec<DVec3>, Vec<(DVec3, DVec3)>) = if dimension == 2 {
-            let rings = polygon::rings(geometry, 0);
+            let rings = boundary::rings(geometry, 0);
             let edges = rings.iter().flat_map(|ring| polygon::edges(ring));
             let edge =
                 |(a, b): polygon::Edge| (a.midpoint(b).extend(0.0), (a - b).perp().extend(0.0));
             (rings.iter().flatten().map(|p| p.extend(0.0)).collect(), edges.map(edge).collect())
         } else {
-            let mesh = solids::surface(geometry, 0);
+            let mesh = boundary::surface(geometry, 0);
             let faces = mesh.faces().map(|own| (own.iter().sum::<DVec3>() / 3.0, area_vector(own)));
             (mesh.vertices.clone(), faces.collect())
         };

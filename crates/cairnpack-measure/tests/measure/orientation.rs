@@ -2,14 +2,15 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use cairnpack_core::{Geometry, solids};
+use cairnpack_core::{Geometry, boundary};
+use cairnpack_geom::solids;
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
 use super::*;
 
 /// A geometry as a mesh, away from its origin and its axes.
 fn askew(geometry: &Geometry) -> Geometry {
-    let (mut mesh, turn) = (solids::surface(geometry, 48), Random::new(8).rotation());
+    let (mut mesh, turn) = (boundary::surface(geometry, 48), Random::new(8).rotation());
     mesh.vertices.iter_mut().for_each(|p| *p = turn * *p + DVec3::new(5.0, -3.0, 2.0));
     mesh.into()
 }

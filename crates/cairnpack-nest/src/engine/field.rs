@@ -3,8 +3,9 @@
 use glam::DVec2;
 
 use super::overlap::{Behind, Frame, Line, Pair, Slope};
-use crate::arrangement::{Arrangement, Pose};
+use crate::arrangement::Arrangement;
 use crate::part::Part;
+use crate::pose::Pose;
 use crate::problem::Problem;
 
 /// Lists hold whatever is within these distances, and are made anew after a move that long.

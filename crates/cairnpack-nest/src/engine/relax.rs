@@ -2,7 +2,8 @@
 
 use super::field::Field;
 use super::lbfgs::minimise;
-use crate::arrangement::{Arrangement, Pose};
+use crate::arrangement::Arrangement;
+use crate::pose::Pose;
 use crate::problem::Problem;
 
 /// The overlaps at which arrangements are compared, first roughly and then closely.

@@ -5,8 +5,8 @@ use std::cell::Cell;
 use glam::DVec2;
 
 use super::index::Index;
+use super::orientation::{Orientation, Rect};
 use super::plan::{Plan, Spot};
-use super::stance::{Rect, Stance};
 use super::workshop::Workshop;
 
 /// Stands for the edges of a remnant where the index of a part is expected.
@@ -83,7 +83,7 @@ impl<'a> Board<'a> {
     /// Starts again from some parts, with room for `more`.
     pub fn load(&mut self, spots: Vec<Spot>, length: f64, more: usize) {
         self.covers.clear();
-        self.covers.extend(spots.iter().map(|spot| spot.stance.cover.moved(spot.at, 0.0)));
+        self.covers.extend(spots.iter().map(|spot| spot.orientation.cover.moved(spot.at, 0.0)));
         let capacity = spots.len() + more;
         self.index.reset(&self.covers, capacity, DVec2::new(length, self.shop.sheets.size.y));
         self.weights.clear();
@@ -101,7 +101,7 @@ impl<'a> Board<'a> {
 
     /// Moves a part, or adds it if it is the next.
     pub fn put(&mut self, part: usize, spot: Spot) {
-        let cover = spot.stance.cover.moved(spot.at, 0.0);
+        let cover = spot.orientation.cover.moved(spot.at, 0.0);
         self.index.set(part, &cover);
         if part == self.spots.len() {
             self.spots.push(spot);
@@ -116,41 +116,47 @@ impl<'a> Board<'a> {
         self.weights[other.min(last)] = weight;
     }
 
-    /// Where a stance may be on the sheet that a point lies on.
+    /// Where an orientation may be on the sheet that a point lies on.
     #[inline]
-    pub fn room(&self, stance: &Stance, near: DVec2) -> Option<Rect> {
-        self.shop.room(stance, self.shop.sheets.at(near.x), self.length)
+    pub fn room(&self, orientation: &Orientation, near: DVec2) -> Option<Rect> {
+        self.shop.room(orientation, self.shop.sheets.at(near.x), self.length)
     }
 
-    /// The cost of a stance's overlaps. Any value from `limit` up only says that it isn't less.
-    pub fn cost<L: Listener>(&self, stance: &Stance, at: DVec2, limit: f64, hears: &mut L) -> f64 {
+    /// The cost of an orientation's overlaps. Any value from `limit` up only says that it isn't less.
+    pub fn cost<L: Listener>(
+        &self,
+        orientation: &Orientation,
+        at: DVec2,
+        limit: f64,
+        hears: &mut L,
+    ) -> f64 {
         self.work.set(self.work.get() + 1);
         self.shop.vectorised(
             #[inline(always)]
-            || self.cost_inline(stance, at, limit, hears),
+            || self.cost_inline(orientation, at, limit, hears),
         )
     }
 
     #[inline(always)]
     fn cost_inline<L: Listener>(
         &self,
-        stance: &Stance,
+        orientation: &Orientation,
         at: DVec2,
         limit: f64,
         hears: &mut L,
     ) -> f64 {
         let (Workshop { problem, sheets, gaps, .. }, mut total) = (self.shop, 0.0);
-        let mover = Mover { stance, touching: problem.touching };
-        let cover = stance.cover.moved(at, problem.spacing - problem.touching);
+        let mover = Mover { orientation, touching: problem.touching };
+        let cover = orientation.cover.moved(at, problem.spacing - problem.touching);
         for (word, mut bits) in self.index.near(&cover).enumerate() {
             while bits != 0 {
                 let other = 64 * word + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
                 let weight = self.weights[other];
                 if (weight > 0.0) & cover.meets(&self.covers[other]) {
-                    let Spot { stance: theirs, at: there } = &self.spots[other];
+                    let Spot { orientation: theirs, at: there } = &self.spots[other];
                     let against =
-                        Against { other, stance: theirs, clearance: problem.spacing, weight };
+                        Against { other, orientation: theirs, clearance: problem.spacing, weight };
                     total += mover.cost(&against, at - *there, limit - total, hears);
                     if total >= limit {
                         return total;
@@ -161,7 +167,8 @@ impl<'a> Board<'a> {
         for gap in gaps {
             let (weight, local) =
                 (self.weights[self.weights.len() - 1], at.x - sheets.start(sheets.at(at.x)));
-            let against = Against { other: REMNANT, stance: gap, clearance: sheets.margin, weight };
+            let against =
+                Against { other: REMNANT, orientation: gap, clearance: sheets.margin, weight };
             total += mover.cost(&against, at.with_x(local), limit - total, hears);
         }
         total
@@ -169,13 +176,13 @@ impl<'a> Board<'a> {
 }
 
 struct Mover<'a> {
-    stance: &'a Stance,
+    orientation: &'a Orientation,
     touching: f64,
 }
 
 struct Against<'a> {
     other: usize,
-    stance: &'a Stance,
+    orientation: &'a Orientation,
     clearance: f64,
     weight: f64,
 }
@@ -184,11 +191,11 @@ impl Mover<'_> {
     /// The cost of lying at `shift` from one other part.
     #[inline(always)]
     fn cost<L: Listener>(&self, against: &Against, shift: DVec2, limit: f64, hears: &mut L) -> f64 {
-        let Against { other, stance: theirs, clearance, weight } = *against;
-        let (hefts, apart) = (self.stance.heft * theirs.heft, clearance - self.touching);
+        let Against { other, orientation: theirs, clearance, weight } = *against;
+        let (hefts, apart) = (self.orientation.heft * theirs.heft, clearance - self.touching);
         let price = Price { factor: weight * hefts, least: LEAST_OVERLAP * hefts * hefts };
         let mut overlap = 0.0;
-        'pieces: for (i, own) in self.stance.pieces.iter().enumerate() {
+        'pieces: for (i, own) in self.orientation.pieces.iter().enumerate() {
             let bounds = own.bounds.moved(shift, apart);
             if !bounds.meets(&theirs.cover) {
                 continue;
@@ -202,11 +209,11 @@ impl Mover<'_> {
                     let j = near.trailing_zeros() as usize;
                     near &= near - 1;
                     let piece = &pieces[j];
-                    let first = theirs.gap(piece, (self.stance, own), shift, L::HITS);
+                    let first = theirs.gap(piece, (self.orientation, own), shift, L::HITS);
                     if first.width >= apart {
                         continue;
                     }
-                    let second = self.stance.gap(own, (theirs, piece), -shift, L::HITS);
+                    let second = self.orientation.gap(own, (theirs, piece), -shift, L::HITS);
                     if second.width >= apart {
                         continue;
                     }

@@ -41,10 +41,10 @@ struct Builder<'a, 'b> {
 impl Builder<'_, '_> {
     /// Pushes a part into its neighbours and lets it slide out again, while that gets it further.
     fn pushed(&mut self, mut spot: Spot) -> Spot {
-        let (size, mut push) = (spot.stance.bounds.size().max_element(), PUSHES[0]);
+        let (size, mut push) = (spot.orientation.bounds.size().max_element(), PUSHES[0]);
         while push > PUSHES[1] {
             let way = DVec2::new(-1.0, self.random.between(-1.5, 0.7)) * size * push;
-            let Some(room) = self.board.room(&spot.stance, spot.at) else { break };
+            let Some(room) = self.board.room(&spot.orientation, spot.at) else { break };
             let moved = Spot { at: room.clamp(spot.at + way), ..spot.clone() };
             let gains = |new: &Spot| badness(new) < badness(&spot) - 0.002 * size * push;
             match slid(&self.board, moved, 1e-9).filter(|new| new.cost == 0.0 && gains(&new.spot)) {
@@ -64,8 +64,9 @@ impl Builder<'_, '_> {
 
     /// The free place that one batch of poses finds before `edge`.
     fn batch(&mut self, item: usize, edge: f64) -> Option<Spot> {
-        let (stance, choice) = (self.board.shop.any_stance(item, self.random), self.random.unit());
-        let size = stance.bounds.size().max_element();
+        let (orientation, choice) =
+            (self.board.shop.any_stance(item, self.random), self.random.unit());
+        let size = orientation.bounds.size().max_element();
         let (point, reach) = if choice < IN_HOLES && !self.holes.is_empty() {
             (
                 self.holes[self.random.index(self.holes.len())],
@@ -77,21 +78,21 @@ impl Builder<'_, '_> {
             let back = size * self.random.between(0.3, 1.5) * self.random.between(0.5, 2.0);
             (DVec2::X * (edge - back).max(0.0), DVec2::new(0.5 * size, f64::MAX))
         };
-        let room = self.board.room(&stance, point)?;
+        let room = self.board.room(&orientation, point)?;
         let mut list = Shortlist::new(1);
-        list.sample(&self.board, &stance, &around(&room, point, reach), BATCH, self.random);
+        list.sample(&self.board, &orientation, &around(&room, point, reach), BATCH, self.random);
         list.settle(&self.board, None).filter(|found| found.cost == 0.0).map(|found| found.spot)
     }
 
     /// A place beyond every part: on the last sheet, or else on the next.
     fn beyond(&mut self, item: usize) -> Option<Spot> {
         let (shop, start) = (self.board.shop, self.front + self.board.shop.problem.spacing);
-        let stance = shop.stance(item, self.random.index(shop.ways[item].len().min(8)));
-        let at = DVec2::X * start - stance.bounds.low;
+        let orientation = shop.orientation(item, self.random.index(shop.ways[item].len().min(8)));
+        let at = DVec2::X * start - orientation.bounds.low;
         let sheet = shop.sheets.at(self.front);
         (sheet..shop.sheets.most.min(sheet + 2)).find_map(|sheet| {
-            let at = shop.room(&stance, sheet, self.board.length)?.clamp(at);
-            let found = slid(&self.board, Spot { stance: stance.clone(), at }, 1e-9)?;
+            let at = shop.room(&orientation, sheet, self.board.length)?.clamp(at);
+            let found = slid(&self.board, Spot { orientation: orientation.clone(), at }, 1e-9)?;
             (found.cost == 0.0).then_some(found.spot)
         })
     }
@@ -122,8 +123,8 @@ impl Builder<'_, '_> {
     }
 
     fn note(&mut self, spot: &Spot) {
-        let turn = DVec2::from_angle(spot.stance.angle);
-        let holes = &self.board.shop.problem.kinds[spot.stance.kind].holes;
+        let turn = DVec2::from_angle(spot.orientation.angle);
+        let holes = &self.board.shop.problem.kinds[spot.orientation.kind].holes;
         self.holes.extend(holes.iter().map(|&hole| spot.at + turn.rotate(hole)));
         self.front = self.front.max(spot.right());
     }

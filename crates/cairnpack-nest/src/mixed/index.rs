@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::stance::Rect;
+use super::orientation::Rect;
 
 /// Bins per unit of length, and the most along an axis.
 const FINENESS: f64 = 12.0;

@@ -130,9 +130,9 @@ impl<'a> Lane<'a> {
         let (shop, board) = (self.board.shop, &mut self.board);
         board.load(tangle.spots.clone(), board.length, 0);
         let mut sheets = Vec::new();
-        for (part, Spot { stance, at }) in tangle.spots.iter().enumerate() {
+        for (part, Spot { orientation, at }) in tangle.spots.iter().enumerate() {
             board.weigh(part, 0.0);
-            if board.cost(stance, *at, 1e-100, &mut ()) > 0.0 {
+            if board.cost(orientation, *at, 1e-100, &mut ()) > 0.0 {
                 sheets.push(shop.sheets.at(at.x));
             }
             board.weigh(part, 1.0);
@@ -178,9 +178,9 @@ impl<'a> Lane<'a> {
         let (mut spots, mut evicted) = (Vec::with_capacity(self.best.spots.len()), Vec::new());
         for spot in &self.best.spots {
             let at = spot.at - DVec2::X * if spot.at.x > slice { cut } else { 0.0 };
-            match shop.room(&spot.stance, shop.sheets.at(spot.at.x), length) {
+            match shop.room(&spot.orientation, shop.sheets.at(spot.at.x), length) {
                 Some(room) => spots.push(Spot { at: room.clamp(at), ..spot.clone() }),
-                None => evicted.push(shop.item_of(&spot.stance)),
+                None => evicted.push(shop.item_of(&spot.orientation)),
             }
         }
         self.board.load(spots, length, evicted.len());
@@ -203,10 +203,10 @@ impl<'a> Lane<'a> {
         let mut owed = 0.0;
         if !self.demand.fills && !spots.is_empty() && self.random.unit() < EXCHANGES {
             let part = self.random.index(spots.len());
-            let own = shop.item_of(&spots[part].stance);
+            let own = shop.item_of(&spots[part].orientation);
             let others = items.iter().filter(|&&item| item != own);
             if others.map(|&item| missing[item] as f64 * area(item)).sum::<f64>() > area(own) {
-                owed = shop.area_of(&spots.swap_remove(part).stance);
+                owed = shop.area_of(&spots.swap_remove(part).orientation);
                 items.retain(|&item| item != own);
             }
         }
@@ -230,7 +230,7 @@ impl<'a> Lane<'a> {
         let (shop, random) = (self.board.shop, &mut self.random);
         let rank = (RETRIED * random.unit() * random.unit() * self.failures.len() as f64) as usize;
         let spots = self.failures[rank].spots.clone();
-        let bulk = |&part: &usize| spots[part].stance.heft.powi(4);
+        let bulk = |&part: &usize| spots[part].orientation.heft.powi(4);
         let mut parts: Vec<usize> = (0..spots.len()).collect();
         parts.sort_by(|a, b| bulk(b).total_cmp(&bulk(a)));
         let (mut left, mut least) = (LARGE * parts.iter().map(bulk).sum::<f64>(), 0.0);
@@ -239,7 +239,7 @@ impl<'a> Lane<'a> {
         }
         let large = parts.partition_point(|part| bulk(part) >= least);
         let first = parts[random.index(large)];
-        let differs = |&part: &usize| spots[part].stance.kind != spots[first].stance.kind;
+        let differs = |&part: &usize| spots[part].orientation.kind != spots[first].orientation.kind;
         let drawn =
             (0..20).map(|tries| parts[random.index(if tries < 10 { large } else { parts.len() })]);
         let second = drawn.into_iter().find(differs);
@@ -248,9 +248,9 @@ impl<'a> Lane<'a> {
         self.board.load(spots.clone(), self.board.length, 0);
         [first, second].into_iter().for_each(|part| self.board.weigh(part, 0.0));
         for [part, place] in [[first, second], [second, first]] {
-            let item = shop.item_of(&spots[part].stance);
+            let item = shop.item_of(&spots[part].orientation);
             let tries = (0..2).filter_map(|_| {
-                let spot = Spot { stance: shop.any_stance(item, random), at: spots[place].at };
+                let spot = Spot { orientation: shop.any_stance(item, random), at: spots[place].at };
                 slid(&self.board, spot, f64::MAX)
             });
             if let Some(found) = tries.min_by(|a, b| a.cost.total_cmp(&b.cost)) {

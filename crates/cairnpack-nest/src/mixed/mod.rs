@@ -9,6 +9,7 @@ mod build;
 mod demand;
 mod index;
 mod lane;
+mod orientation;
 mod patterns;
 mod plan;
 mod press;
@@ -16,7 +17,6 @@ mod seek;
 mod separate;
 mod shelves;
 mod slide;
-mod stance;
 mod starts;
 mod workshop;
 

@@ -49,12 +49,13 @@ impl Patterns<'_> {
     fn spots(&self, strip: &Arrangement) -> Vec<Spot> {
         let (strip, first) =
             (strip.filled_in(usize::MAX), self.shop.problem.items[self.item].kinds.start);
-        let mut stances = BTreeMap::new();
+        let mut orientations = BTreeMap::new();
         let spots = strip.poses.iter().map(|pose| {
-            let stance = stances.entry((pose.kind, pose.angle.to_bits()));
-            let stance = stance.or_insert_with(|| self.shop.turned(first + pose.kind, pose.angle));
+            let orientation = orientations.entry((pose.kind, pose.angle.to_bits()));
+            let orientation =
+                orientation.or_insert_with(|| self.shop.turned(first + pose.kind, pose.angle));
             Spot {
-                stance: stance.clone(),
+                orientation: orientation.clone(),
                 at: (pose.at - DVec2::X * strip.ends[0]) / self.factor(),
             }
         });
@@ -86,16 +87,16 @@ impl Patterns<'_> {
         let tries = (MAX_LAID / ROWS_TRIED / count).clamp(1, OFFSETS);
         let lefts = long[before..before + row.size()]
             .iter()
-            .map(|spot| spot.at.x + spot.stance.bounds.low.x);
+            .map(|spot| spot.at.x + spot.orientation.bounds.low.x);
         let lefts: Vec<f64> = lefts.step_by(row.size().div_ceil(tries)).collect();
         let between = (1..tries)
             .filter(|_| !shop.gaps.is_empty())
             .map(|step| lefts[0] + row.period() / self.factor() * step as f64 / tries as f64);
         let laid = lefts.iter().copied().chain(between).map(|left| {
-            let lies_on_sheet = |Spot { stance, at }: &Spot| {
-                let room = shop.room(stance, 0, f64::MAX);
+            let lies_on_sheet = |Spot { orientation, at }: &Spot| {
+                let room = shop.room(orientation, 0, f64::MAX);
                 room.is_some_and(|room| (room.clamp(*at).x - at.x).abs() <= shop.problem.touching)
-                    && board.cost(stance, *at, 1e-100, &mut ()) == 0.0
+                    && board.cost(orientation, *at, 1e-100, &mut ()) == 0.0
             };
             Vec::from_iter(
                 long.iter().map(|spot| spot.shifted(DVec2::NEG_X * left)).filter(lies_on_sheet),

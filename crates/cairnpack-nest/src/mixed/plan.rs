@@ -4,30 +4,30 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::stance::Stance;
+use super::orientation::Orientation;
 use super::workshop::Workshop;
-use crate::arrangement::Pose;
+use crate::pose::Pose;
 
 /// Areas or lengths that differ by less than this share are the same.
 const SAME: f64 = 1e-11;
 
 #[derive(Clone)]
 pub struct Spot {
-    pub stance: Arc<Stance>,
+    pub orientation: Arc<Orientation>,
     pub at: DVec2,
 }
 
 impl Spot {
     pub fn right(&self) -> f64 {
-        self.at.x + self.stance.bounds.high.x
+        self.at.x + self.orientation.bounds.high.x
     }
 
     pub fn shifted(&self, by: DVec2) -> Self {
-        Self { stance: self.stance.clone(), at: self.at + by }
+        Self { orientation: self.orientation.clone(), at: self.at + by }
     }
 
     pub fn pose(&self) -> Pose {
-        Pose::new(self.stance.kind, self.at, self.stance.angle)
+        Pose::new(self.orientation.kind, self.at, self.orientation.angle)
     }
 }
 
@@ -53,7 +53,7 @@ impl Plan {
     /// How many of each item it holds.
     pub fn counts(&self, shop: &Workshop) -> Vec<usize> {
         let mut counts = vec![0; shop.problem.items.len()];
-        self.spots.iter().for_each(|spot| counts[shop.item_of(&spot.stance)] += 1);
+        self.spots.iter().for_each(|spot| counts[shop.item_of(&spot.orientation)] += 1);
         counts
     }
 

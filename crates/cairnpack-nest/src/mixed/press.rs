@@ -1,15 +1,17 @@
 //! Relaxes all parts of a sheet at once, which single moves would take countless sweeps to do.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::DVec2;
 
 use super::WORK_PER_ITERATION;
 use super::plan::Spot;
 use super::workshop::Workshop;
-use crate::arrangement::{Arrangement, Pose};
+use crate::arrangement::Arrangement;
 use crate::budget::Budget;
 use crate::engine::{Relaxer, finish, polish};
+use crate::pose::Pose;
 
 /// The overlap of the first relaxation.
 const SOFTNESS: f64 = 0.015;
@@ -42,8 +44,8 @@ pub fn pressed(
     (valid.length() <= room + problem.touching).then(|| {
         let mut spots = spots.to_vec();
         for (i, pose) in own.iter().copied().zip(&valid.poses) {
-            if pose.angle != spots[i].stance.angle {
-                spots[i].stance = shop.turned(pose.kind, pose.angle);
+            if pose.angle != spots[i].orientation.angle {
+                spots[i].orientation = shop.turned(pose.kind, pose.angle);
             }
             spots[i].at = pose.at + DVec2::X * (start - valid.ends[0]);
         }

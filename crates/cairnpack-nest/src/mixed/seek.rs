@@ -7,11 +7,11 @@ use cairnpack_core::random::Random;
 use glam::DVec2;
 
 use super::board::Board;
+use super::orientation::{Orientation, Rect};
 use super::plan::Spot;
 use super::slide::slide;
-use super::stance::{Rect, Stance};
 
-/// Poses are sampled in batches of one stance: so many near where the part is, and so many anywhere.
+/// Poses are sampled in batches of one orientation: so many near where the part is, and so many anywhere.
 const NEAR_BATCHES: usize = 3;
 const FAR_BATCHES: usize = 6;
 const BATCH: usize = 8;
@@ -43,21 +43,22 @@ impl Shortlist {
     pub fn sample(
         &mut self,
         board: &Board,
-        stance: &Arc<Stance>,
+        orientation: &Arc<Orientation>,
         within: &Rect,
         count: usize,
         random: &mut Random,
     ) {
-        let alike = 0.1 * stance.bounds.size().min_element();
+        let alike = 0.1 * orientation.bounds.size().min_element();
         for _ in 0..count {
             let at = within.low + within.size() * DVec2::new(random.unit(), random.unit());
             let limit = self.found.get(self.length - 1).map_or(f64::MAX, |worst| worst.cost);
-            let cost = board.cost(stance, at, limit, &mut ());
+            let cost = board.cost(orientation, at, limit, &mut ());
             if cost >= limit {
                 continue;
             }
             let twin = self.found.iter().position(|Found { spot, .. }| {
-                Arc::ptr_eq(&spot.stance, stance) && (spot.at - at).abs().max_element() < alike
+                Arc::ptr_eq(&spot.orientation, orientation)
+                    && (spot.at - at).abs().max_element() < alike
             });
             match twin {
                 Some(twin) if self.found[twin].cost <= cost => continue,
@@ -65,7 +66,8 @@ impl Shortlist {
                 None => self.found.truncate(self.length - 1),
             }
             let place = self.found.partition_point(|found| found.cost <= cost);
-            self.found.insert(place, Found { cost, spot: Spot { stance: stance.clone(), at } });
+            self.found
+                .insert(place, Found { cost, spot: Spot { orientation: orientation.clone(), at } });
         }
     }
 
@@ -83,8 +85,8 @@ impl Shortlist {
 
 /// A spot after it is brought onto its sheet and has slid; `None` if the sheet is too small.
 pub fn slid(board: &Board, spot: Spot, bound: f64) -> Option<Found> {
-    let room = board.room(&spot.stance, spot.at)?;
-    let (cost, at) = slide(board, &spot.stance, room.clamp(spot.at), &room, bound);
+    let room = board.room(&spot.orientation, spot.at)?;
+    let (cost, at) = slide(board, &spot.orientation, room.clamp(spot.at), &room, bound);
     Some(Found { cost, spot: Spot { at, ..spot } })
 }
 
@@ -102,8 +104,9 @@ fn turned(board: &Board, mut best: Found, random: &mut Random) -> Found {
             least * libm::pow(most / least, random.unit()) * [-1.0, 1.0][random.index(2)];
         tries -= 1;
         loop {
-            let Stance { kind, angle, .. } = *best.spot.stance;
-            let spot = Spot { stance: board.shop.turned(kind, angle + step), at: best.spot.at };
+            let Orientation { kind, angle, .. } = *best.spot.orientation;
+            let spot =
+                Spot { orientation: board.shop.turned(kind, angle + step), at: best.spot.at };
             match slid(board, spot, best.cost).filter(|found| found.cost < 0.99 * best.cost) {
                 Some(found) => (best, step) = (found, 1.5 * step),
                 None => break,
@@ -123,27 +126,27 @@ pub fn seek(board: &Board, item: usize, now: Option<&Spot>, random: &mut Random)
     let mut list = Shortlist::new(KEPT);
     if let Some(now) = now {
         for round in 0..NEAR_BATCHES {
-            let stance =
-                if round == 0 { now.stance.clone() } else { shop.any_stance(item, random) };
-            if let Some(room) = board.room(&stance, now.at) {
-                let within = around(&room, now.at, 0.5 * now.stance.bounds.size());
-                list.sample(board, &stance, &within, BATCH, random);
+            let orientation =
+                if round == 0 { now.orientation.clone() } else { shop.any_stance(item, random) };
+            if let Some(room) = board.room(&orientation, now.at) {
+                let within = around(&room, now.at, 0.5 * now.orientation.bounds.size());
+                list.sample(board, &orientation, &within, BATCH, random);
             }
         }
     }
     let region = REGION.sqrt().max(REGION / shop.sheets.size.y) / 2.0 + shop.problem.radius;
     for round in 0..FAR_BATCHES * if now.is_some() { 1 } else { 4 } {
-        let stance = shop.any_stance(item, random);
+        let orientation = shop.any_stance(item, random);
         let regional = now.filter(|_| round % 2 == 0 && board.length > 4.0 * region);
         let near = regional.map_or(DVec2::X * board.length * random.unit(), |now| now.at);
-        if let Some(room) = board.room(&stance, near) {
+        if let Some(room) = board.room(&orientation, near) {
             let within =
                 if regional.is_some() { around(&room, near, DVec2::splat(region)) } else { room };
-            list.sample(board, &stance, &within, BATCH, random);
+            list.sample(board, &orientation, &within, BATCH, random);
         }
     }
     let best = list.settle(board, stay)?;
-    Some(if shop.problem.turns_freely(best.spot.stance.kind) {
+    Some(if shop.problem.turns_freely(best.spot.orientation.kind) {
         turned(board, best, random)
     } else {
         best

@@ -100,8 +100,8 @@ impl Separation {
         }
         let mut losses = Vec::new();
         board.weigh(part, 0.0);
-        let Spot { stance, at } = &board.spots()[part];
-        board.cost(stance, *at, f64::MAX, &mut losses);
+        let Spot { orientation, at } = &board.spots()[part];
+        board.cost(orientation, *at, f64::MAX, &mut losses);
         board.weigh(part, 1.0);
         losses.into_iter().for_each(|(other, loss)| self.record(part, other, |sum| sum + loss));
     }
@@ -112,7 +112,7 @@ impl Separation {
             .for_each(|conflict| board.weigh(conflict.other, conflict.weight));
         board.weigh(part, 0.0);
         let now = &board.spots()[part];
-        if let Some(found) = seek(board, board.shop.item_of(&now.stance), Some(now), random) {
+        if let Some(found) = seek(board, board.shop.item_of(&now.orientation), Some(now), random) {
             board.put(part, found.spot);
         }
         self.conflicts[part].iter().for_each(|conflict| board.weigh(conflict.other, 1.0));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::board::Board;
+use super::orientation::Orientation;
 use super::plan::{Plan, Spot};
-use super::stance::Stance;
 use super::workshop::Workshop;
 
 /// So many of an item's ways are compared.
@@ -31,31 +31,34 @@ fn thriftiest(shop: &Workshop, item: usize) -> Option<usize> {
 /// Adds so many of each item beyond the end of a plan, as far as the stock goes.
 pub fn shelve(shop: &Workshop, plan: Plan, counts: &[usize]) -> Plan {
     let wanted = counts.iter().enumerate().filter(|entry| *entry.1 > 0);
-    let mut stances: Vec<_> = wanted
-        .filter_map(|(item, &count)| Some((shop.stance(item, thriftiest(shop, item)?), count)))
+    let mut orientations: Vec<_> = wanted
+        .filter_map(|(item, &count)| Some((shop.orientation(item, thriftiest(shop, item)?), count)))
         .collect();
-    stances.sort_by(|a, b| b.0.bounds.size().x.total_cmp(&a.0.bounds.size().x));
-    let (wanted, widest_first) =
-        (plan.spots.len() + counts.iter().sum::<usize>(), in_columns(shop, plan.clone(), &stances));
+    orientations.sort_by(|a, b| b.0.bounds.size().x.total_cmp(&a.0.bounds.size().x));
+    let (wanted, widest_first) = (
+        plan.spots.len() + counts.iter().sum::<usize>(),
+        in_columns(shop, plan.clone(), &orientations),
+    );
     if widest_first.spots.len() == wanted {
         return widest_first;
     }
     // Where not all fit, those that fill their boxes best go first.
-    let fullness = |stance: &Stance| {
-        shop.area_of(stance) / (stance.bounds.size() + shop.problem.spacing).element_product()
+    let fullness = |orientation: &Orientation| {
+        shop.area_of(orientation)
+            / (orientation.bounds.size() + shop.problem.spacing).element_product()
     };
-    stances.sort_by(|a, b| fullness(&b.0).total_cmp(&fullness(&a.0)));
-    widest_first.or_better(in_columns(shop, plan, &stances))
+    orientations.sort_by(|a, b| fullness(&b.0).total_cmp(&fullness(&a.0)));
+    widest_first.or_better(in_columns(shop, plan, &orientations))
 }
 
-fn in_columns(shop: &Workshop, plan: Plan, stances: &[(Arc<Stance>, usize)]) -> Plan {
+fn in_columns(shop: &Workshop, plan: Plan, orientations: &[(Arc<Orientation>, usize)]) -> Plan {
     let (sheets, spacing, touching) = (&shop.sheets, shop.problem.spacing, shop.problem.touching);
     let mut remnant = Board::new(shop);
     remnant.load(Vec::new(), 1.0, 0);
     let mut corner = DVec2::X * if plan.spots.is_empty() { 0.0 } else { plan.length + spacing };
     let (mut spots, mut next_column, mut misses) = (plan.spots, corner.x, 0);
-    for &(ref stance, count) in stances {
-        let (size, mut left, before) = (stance.bounds.size(), count, (corner, next_column));
+    for &(ref orientation, count) in orientations {
+        let (size, mut left, before) = (orientation.bounds.size(), count, (corner, next_column));
         while left > 0 && misses < MAX_MISSES {
             let sheet = sheets.at(corner.x + touching);
             if sheet >= sheets.most {
@@ -66,11 +69,16 @@ fn in_columns(shop: &Workshop, plan: Plan, stances: &[(Arc<Stance>, usize)]) -> 
             } else if corner.y + size.y > sheets.size.y + touching {
                 corner = DVec2::X
                     * if next_column > corner.x { next_column } else { corner.x + STEP * size.x };
-            } else if remnant.cost(stance, corner - stance.bounds.low, f64::MAX, &mut ()) > 0.0 {
+            } else if remnant.cost(orientation, corner - orientation.bounds.low, f64::MAX, &mut ())
+                > 0.0
+            {
                 corner.y += STEP * size.y;
                 misses += 1;
             } else {
-                spots.push(Spot { stance: stance.clone(), at: corner - stance.bounds.low });
+                spots.push(Spot {
+                    orientation: orientation.clone(),
+                    at: corner - orientation.bounds.low,
+                });
                 next_column = next_column.max(corner.x + size.x + spacing);
                 corner.y += size.y + spacing;
                 left -= 1;

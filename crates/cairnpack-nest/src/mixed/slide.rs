@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::board::{Board, Hit, Listener};
-use super::stance::{Rect, Stance};
+use super::orientation::{Orientation, Rect};
 
 const MAX_STEPS: usize = 6;
 const MAX_LINES: usize = 24;
@@ -130,15 +130,15 @@ impl Lines {
 /// is unlikely to be less than `bound`.
 pub fn slide(
     board: &Board,
-    stance: &Stance,
+    orientation: &Orientation,
     start: DVec2,
     room: &Rect,
     bound: f64,
 ) -> (f64, DVec2) {
     let (mut lines, local) = (Lines::default(), room.moved(-start, 0.0));
-    let mut best = (board.cost(stance, start, f64::MAX, &mut lines), start);
+    let mut best = (board.cost(orientation, start, f64::MAX, &mut lines), start);
     let (stride, touching) =
-        (STRIDE * stance.bounds.size().element_sum(), board.shop.problem.touching);
+        (STRIDE * orientation.bounds.size().element_sum(), board.shop.problem.touching);
     for _ in 0..MAX_STEPS {
         if best.0 == 0.0 {
             break;
@@ -152,7 +152,7 @@ pub fn slide(
         }
         lines.at = to;
         let at = room.clamp(start + to);
-        let cost = board.cost(stance, at, best.0, &mut lines);
+        let cost = board.cost(orientation, at, best.0, &mut lines);
         best = if cost < best.0 { (cost, at) } else { best };
     }
     best

@@ -38,7 +38,7 @@ impl Job<'_> {
         let sets = demand.whole_sets(self.shop, &sheet.counts(self.shop));
         let mut left: Vec<usize> = demand.copies.iter().map(|each| each * sets).collect();
         sheet.spots.retain(|spot| {
-            let left = &mut left[self.shop.item_of(&spot.stance)];
+            let left = &mut left[self.shop.item_of(&spot.orientation)];
             std::mem::replace(left, left.saturating_sub(1)) > 0
         });
         self.repeated(sheet.spots, usize::MAX)

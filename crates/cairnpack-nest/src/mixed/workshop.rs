@@ -1,4 +1,4 @@
-//! What every stage of a mixed search shares: the parts, their stances and the stock.
+//! What every stage of a mixed search shares: the parts, their orientations and the stock.
 
 use std::f64::consts::TAU;
 use std::sync::{Arc, OnceLock};
@@ -7,13 +7,13 @@ use cairnpack_core::random::Random;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::stance::{Rect, Stance};
+use super::orientation::{Orientation, Rect};
 use crate::problem::Problem;
 use crate::stock::Sheets;
 
 /// A part that fits at no aligned angle is tried at so many in a whole turn.
 const SLANTS: usize = 7200;
-/// The stances that are kept for each item: no more than its share of the first, if that is over
+/// The orientations that are kept for each item: no more than its share of the first, if that is over
 /// the second.
 const KEPT_STANCES: [usize; 2] = [8000, 4];
 /// The share of the angles of a freely turning part that are drawn at random.
@@ -24,7 +24,7 @@ pub struct Way {
     pub kind: usize,
     pub angle: f64,
     pub size: DVec2,
-    stance: OnceLock<Arc<Stance>>,
+    orientation: OnceLock<Arc<Orientation>>,
 }
 
 pub struct Workshop<'a> {
@@ -33,7 +33,7 @@ pub struct Workshop<'a> {
     /// For each item, the likeliest first; none if it is too large.
     pub ways: Vec<Vec<Way>>,
     /// What a remnant lacks.
-    pub gaps: Vec<Stance>,
+    pub gaps: Vec<Orientation>,
     vectors: pulp::Arch,
 }
 
@@ -41,7 +41,7 @@ fn ways_of(problem: &Problem, item: usize, room: DVec2) -> Vec<Way> {
     let way = |kind: usize, angle: f64| {
         let size = problem.parts[kind].size(angle);
         let fits = size.cmple(room + problem.touching).all();
-        fits.then(|| Way { kind, angle, size, stance: OnceLock::new() })
+        fits.then(|| Way { kind, angle, size, orientation: OnceLock::new() })
     };
     let kinds = problem.items[item].kinds.clone();
     let ranks = 0..kinds.clone().map(|kind| problem.kinds[kind].aligned.len()).max().unwrap_or(0);
@@ -64,7 +64,11 @@ impl<'a> Workshop<'a> {
         Self {
             problem,
             ways: items.map(|item| ways_of(problem, item, sheets.size)).collect(),
-            gaps: sheets.gaps.iter().map(|gap| Stance::new(gap, usize::MAX, 0.0, 1.0)).collect(),
+            gaps: sheets
+                .gaps
+                .iter()
+                .map(|gap| Orientation::new(gap, usize::MAX, 0.0, 1.0))
+                .collect(),
             sheets,
             vectors: pulp::Arch::new(),
         }
@@ -86,45 +90,50 @@ impl<'a> Workshop<'a> {
         self.vectors.dispatch(Inlined(work))
     }
 
-    pub fn item_of(&self, stance: &Stance) -> usize {
-        self.problem.kinds[stance.kind].item
+    pub fn item_of(&self, orientation: &Orientation) -> usize {
+        self.problem.kinds[orientation.kind].item
     }
 
-    pub fn area_of(&self, stance: &Stance) -> f64 {
-        self.problem.items[self.item_of(stance)].area
+    pub fn area_of(&self, orientation: &Orientation) -> f64 {
+        self.problem.items[self.item_of(orientation)].area
     }
 
-    pub fn turned(&self, kind: usize, angle: f64) -> Arc<Stance> {
+    pub fn turned(&self, kind: usize, angle: f64) -> Arc<Orientation> {
         let item = &self.problem.items[self.problem.kinds[kind].item];
-        Arc::new(Stance::new(&self.problem.parts[kind], kind, angle, item.hull_area.sqrt().sqrt()))
+        Arc::new(Orientation::new(
+            &self.problem.parts[kind],
+            kind,
+            angle,
+            item.hull_area.sqrt().sqrt(),
+        ))
     }
 
-    /// The stance of one of an item's ways.
-    pub fn stance(&self, item: usize, rank: usize) -> Arc<Stance> {
+    /// The orientation of one of an item's ways.
+    pub fn orientation(&self, item: usize, rank: usize) -> Arc<Orientation> {
         let way = &self.ways[item][rank];
         let new = || self.turned(way.kind, way.angle);
         let kept = (KEPT_STANCES[0] / self.ways.len()).max(KEPT_STANCES[1]);
-        if rank < kept { way.stance.get_or_init(new).clone() } else { new() }
+        if rank < kept { way.orientation.get_or_init(new).clone() } else { new() }
     }
 
-    /// An allowed stance of an item that has a way to lie.
-    pub fn any_stance(&self, item: usize, random: &mut Random) -> Arc<Stance> {
+    /// An allowed orientation of an item that has a way to lie.
+    pub fn any_stance(&self, item: usize, random: &mut Random) -> Arc<Orientation> {
         let (ways, rank) = (&self.ways[item], random.unit());
         if !self.problem.turns_freely(ways[0].kind) {
-            self.stance(item, (rank * ways.len() as f64) as usize)
+            self.orientation(item, (rank * ways.len() as f64) as usize)
         } else if random.unit() < UNALIGNED {
             self.turned(ways[random.index(ways.len())].kind, TAU * rank)
         } else {
-            self.stance(item, (rank * rank * ways.len() as f64) as usize)
+            self.orientation(item, (rank * rank * ways.len() as f64) as usize)
         }
     }
 
-    /// Where a stance's centre may be on a sheet of which nothing beyond `length` is used.
+    /// Where an orientation's centre may be on a sheet of which nothing beyond `length` is used.
     #[inline]
-    pub fn room(&self, stance: &Stance, sheet: usize, length: f64) -> Option<Rect> {
-        let low = DVec2::X * self.sheets.start(sheet) - stance.bounds.low;
+    pub fn room(&self, orientation: &Orientation, sheet: usize, length: f64) -> Option<Rect> {
+        let low = DVec2::X * self.sheets.start(sheet) - orientation.bounds.low;
         let far = DVec2::new(self.sheets.end(sheet).min(length), self.sheets.size.y);
-        let high = far - stance.bounds.high;
+        let high = far - orientation.bounds.high;
         (high - low)
             .cmpge(DVec2::splat(-self.problem.touching))
             .all()

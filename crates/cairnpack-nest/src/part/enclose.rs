@@ -1,6 +1,6 @@
 //! Fewer corners for a finely drawn outline, by adding slivers and never by cutting any off.
 
-use cairnpack_core::polygon::{self, Ring, distance_to_edge, turn};
+use cairnpack_geom::polygon::{self, Ring, distance_to_edge, turn};
 use glam::DVec2;
 
 /// An outline with no more corners than this is kept as it is.

@@ -5,7 +5,7 @@ mod pieces;
 
 use std::ops::Range;
 
-use cairnpack_core::polygon::{self, Ring};
+use cairnpack_geom::polygon::{self, Ring};
 use glam::DVec2;
 
 /// A corner of a piece, and the edge that starts there.

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use cairnpack_core::mesh::sides;
-use cairnpack_core::polygon::{self, Ring, turn};
 use cairnpack_core::random::Random;
+use cairnpack_geom::mesh::sides;
+use cairnpack_geom::polygon::{self, Ring, turn};
 use glam::DVec2;
 
 /// The tries, times the number of corners.

@@ -6,8 +6,9 @@ use cairnpack_core::random::Random;
 use glam::DVec2;
 
 use super::Context;
-use crate::arrangement::{Arrangement, Pose};
+use crate::arrangement::Arrangement;
 use crate::engine::{Relaxer, Ties};
+use crate::pose::Pose;
 
 /// Most lattices are thrown away, so they are only roughly relaxed.
 const ACCURACY: f64 = 0.15;

@@ -6,8 +6,9 @@ use cairnpack_core::random::Random;
 use glam::DVec2;
 
 use crate::angles::angle_between;
-use crate::arrangement::{Arrangement, Pose};
+use crate::arrangement::Arrangement;
 use crate::engine::overlap_of;
+use crate::pose::Pose;
 use crate::problem::Problem;
 
 /// Poses tried for a part that is moved.

@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use crate::arrangement::{Arrangement, Pose};
+use crate::arrangement::Arrangement;
+use crate::pose::Pose;
 use crate::problem::Problem;
 
 /// The shortest grid of bounding boxes.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::arrangement::{Arrangement, Middle, Pose};
+use crate::arrangement::{Arrangement, Middle};
+use crate::pose::Pose;
 use crate::problem::Problem;
 
 /// When a strip is long, so many part diameters at each end are worked on.

@@ -13,13 +13,13 @@ use std::ops::ControlFlow;
 use cairnpack_core::Geometry;
 use cairnpack_core::random::Random;
 
-use crate::Stop;
-use crate::experiment::EXACT_LID_SLACK;
-use crate::experiment::Progress;
 use crate::filling::{self, Filling};
 use crate::load::Load;
+use crate::progress::Progress;
+use crate::rim::EXACT_LID_SLACK;
 use crate::setup::{Pose, Setup};
 use crate::supply::{Item, Supply};
+use crate::{Method, Stop};
 
 /// How many ways in are tried for a body, where the pile may have closed some.
 const ENTRY_TRIES: usize = 4;
@@ -45,11 +45,12 @@ struct Resting {
     top: f64,
 }
 
-/// Whether this job's shapes and container have an exact method. Other jobs go through the engine.
+/// Whether this job is a deposition that has an exact method. Other jobs go through the engine.
 pub fn is_exact(setup: &Setup) -> bool {
     let is_ball = |geometry: &Geometry| matches!(geometry, Geometry::Ball { .. });
     let are_balls = setup.options.shapes.iter().all(|shape| is_ball(&shape.geometry));
-    setup.dimension == 2 || are_balls && spheres::walls(setup).is_some()
+    setup.options.method == Method::Deposit
+        && (setup.dimension == 2 || are_balls && spheres::walls(setup).is_some())
 }
 
 /// The bodies of one run, in the order in which they came to rest.
@@ -80,7 +81,7 @@ fn fill(
         if !load.admits(setup, item) {
             break;
         }
-        let rim = setup.vessel.height + EXACT_LID_SLACK * setup.scaled(item).gauge();
+        let rim = setup.container.height + EXACT_LID_SLACK * setup.scaled(item).gauge();
         let inside = (0..ENTRY_TRIES)
             .find_map(|_| heap.settle(item, band, &mut random))
             .filter(|resting| options.count.is_some() || resting.top <= rim);
@@ -112,7 +113,7 @@ struct Surface {
 impl Surface {
     fn add(&mut self, setup: &Setup, centre: f64) {
         // Between upright walls, bodies come from above whatever the height.
-        if setup.vessel.section().is_some() {
+        if setup.container.section().is_some() {
             return;
         }
         self.centres.push(centre);

@@ -1,7 +1,7 @@
 //! Rigid-body dynamics behind one interface, for two engines in two dimensions each.
 
+mod incremental;
 mod outlines;
-mod quick;
 mod rapier;
 #[cfg(test)]
 pub mod tests;
@@ -9,8 +9,9 @@ mod tuning;
 
 use glam::DVec3;
 
-use crate::pile::Body;
+use crate::body::Body;
 use crate::setup::Setup;
+
 pub use tuning::{TICK, Tuning};
 
 /// A body's velocity and its rate of turning.
@@ -50,5 +51,5 @@ pub trait Engine {
 
 /// An empty container. For reference, `base` should be a height near the moving bodies.
 pub fn new<'a>(setup: &'a Setup, base: f64) -> Box<dyn Engine + 'a> {
-    if setup.options.reference { rapier::new(setup, base) } else { quick::new(setup) }
+    if setup.options.reference { rapier::new(setup, base) } else { incremental::new(setup) }
 }

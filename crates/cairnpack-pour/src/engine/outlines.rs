@@ -1,16 +1,16 @@
 //! Parts and containers of a 2D job as Parry's shapes, whose x and y are our x and z.
 
-use cairnpack_core::polygon;
+use cairnpack_collide::{Convex, Wall};
+use cairnpack_geom::polygon;
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 use rapier2d::parry::math::Pose;
 use rapier2d::parry::shape::{Polyline, PolylineFlags, SharedShape};
 
-use crate::contact::{Convex, Wall};
+use crate::container::{Container, Form};
 use crate::part::Part;
-use crate::vessel::{Form, Vessel};
 
 /// The walls of a container whose floor is at this height, each with its origin.
-pub fn walls(vessel: &Vessel, floor: f64) -> Vec<(SharedShape, DVec2)> {
+pub fn walls(container: &Container, floor: f64) -> Vec<(SharedShape, DVec2)> {
     let plane = |wall: Wall| {
         let (clearance, normal) = wall.clearance(DVec3::ZERO);
         (SharedShape::halfspace(vector(normal)), -normal.xz() * clearance)
@@ -23,7 +23,7 @@ pub fn walls(vessel: &Vessel, floor: f64) -> Vec<(SharedShape, DVec2)> {
         let line = Polyline::with_flags(corners, Some(sides), PolylineFlags::ORIENTED);
         (SharedShape::new(line), DVec2::ZERO)
     };
-    match &vessel.form {
+    match &container.form {
         Form::Prism(prism) => prism.walls(floor).into_iter().map(plane).collect(),
         Form::Shaped(shaped) => shaped.outline.iter().map(chain).collect(),
     }

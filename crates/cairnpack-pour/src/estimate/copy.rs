@@ -1,8 +1,9 @@
 //! The smaller copy of a container, in which samples are poured.
 
-use cairnpack_core::mesh::area_vector;
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::{Geometry, polygon, solids};
+use cairnpack_core::{Geometry, boundary};
+use cairnpack_geom::mesh::area_vector;
+use cairnpack_geom::polygon;
 use glam::{DVec2, DVec3};
 
 use crate::setup::Setup;
@@ -50,11 +51,11 @@ fn mean_chords(container: &Geometry, dimension: usize) -> DVec3 {
             return DVec2::splat(radius - bore).extend(height);
         }
         _ if dimension == 2 => {
-            let rings = polygon::rings(container, FACETS);
+            let rings = boundary::rings(container, FACETS);
             let edges = rings.iter().flat_map(|ring| polygon::edges(ring));
             edges.map(|(a, b)| (b - a).perp().abs() / 2.0).sum::<DVec2>().extend(1e100)
         }
-        _ => solids::surface(container, FACETS)
+        _ => boundary::surface(container, FACETS)
             .faces()
             .map(|face| area_vector(face).abs() / 4.0)
             .sum(),

@@ -9,11 +9,11 @@ use cairnpack_core::{Monitor, Result};
 use glam::DVec3;
 use rayon::ThreadPool;
 
+use crate::container::Access;
 use crate::load::Load;
 use crate::setup::Setup;
 use crate::statistics::{self, Estimate, Summary};
 use crate::supply::Supply;
-use crate::vessel::Access;
 use crate::{Fits, Lid, Limit, Method, PourOptions, PourReport, Stop};
 use samples::{Findings, Sampling, ends_at_tip};
 
@@ -38,7 +38,7 @@ impl Plan {
         let needs_tip = options.stop == Stop::First || options.count.is_some();
         // The share of the container that is filled, if a count or the mass limit ends the pour.
         let share = setup.expected_count() / setup.capacity();
-        let is_shallow = share * setup.vessel.height < LEAST_DEPTH * setup.recipe.scales[1];
+        let is_shallow = share * setup.container.height < LEAST_DEPTH * setup.recipe.scales[1];
         let is_partial = options.count.is_some() || share < 1.0;
         if options.runs > 0
             || (options.method == Method::Deposit && needs_tip)
@@ -51,7 +51,7 @@ impl Plan {
         let Some(count) = options.count else { return Some(Self { fill, pile: None }) };
 
         let allowed = counts_at_mass_limit(setup, count as f64);
-        if setup.vessel.section().is_none() || allowed.iter().any(|&own| own < count as f64) {
+        if setup.container.section().is_none() || allowed.iter().any(|&own| own < count as f64) {
             return None;
         }
         let mut factors = DVec3::ONE;
@@ -93,9 +93,9 @@ impl Plan {
         let Some(found) = pile.pour(cut, pool, &|done: f64| monitor.report(done / 2.0))? else {
             return Ok(None);
         };
-        let (count, rim) = (setup.options.count.unwrap_or(0) as f64, setup.vessel.height);
+        let (count, rim) = (setup.options.count.unwrap_or(0) as f64, setup.container.height);
         // The rise of the pile for each body in it.
-        let rise = (cut.vessel.height - found.gap.mean) / found.count.mean;
+        let rise = (cut.container.height - found.gap.mean) / found.count.mean;
         let level =
             Estimate { sd: found.packing_sd, ..found.count }.times(rise * count / found.count.mean);
         let tip = Estimate {
@@ -118,7 +118,7 @@ impl Plan {
             let own = own.times(setup.unit);
             Some(Summary { p95: Some(own.safe_most().min(most)), ..own.summary(most) })
         });
-        let room = setup.vessel.volume * (tip.mean.min(most / setup.unit) / rim).max(1.0);
+        let room = setup.container.volume * (tip.mean.min(most / setup.unit) / rim).max(1.0);
         let count_summary = Estimate { mean: count, margin: 0.0, sd: 0.0 }.summary(count);
         describe_contents(setup, &found, count_summary, room, report);
         report.precision = Some(tip.margin / tip.mean);
@@ -136,7 +136,7 @@ fn describe_fill(setup: &Setup, found: Findings, report: &mut PourReport) {
     let is_by_mass = safe[1].is_some() && safe[1] < safe[0];
     let count =
         statistics::summary(&by_mass).filter(|own| own.mean < by_space.mean).unwrap_or(by_space);
-    describe_contents(setup, &found, count, setup.vessel.volume, report);
+    describe_contents(setup, &found, count, setup.container.volume, report);
     report.safe_count = safe.into_iter().flatten().min();
     report.precision = count.precision();
     report.mass = setup.mean_mass().zip(report.safe_count).map(|(each, safe)| each * safe as f64);
@@ -160,7 +160,7 @@ fn describe_contents(
     }
     (report.bed_density, report.bulk_density) = (found.bed, found.bulk);
     let bed = report.bed_density.map(|bed| bed.mean);
-    report.describe_bed(setup, bed.unwrap_or(found.count.mean * volume / setup.vessel.volume));
+    report.describe_bed(setup, bed.unwrap_or(found.count.mean * volume / setup.container.volume));
 }
 
 /// How many bodies the mass limit allows, for several supplies. There are none if the limit is far

@@ -9,12 +9,12 @@ use rayon::ThreadPool;
 use super::copy;
 use super::windows::{Fractions, Windows};
 use crate::effort::{self, USUAL_PRECISION};
-use crate::experiment::{self, Progress};
 use crate::lid::Rule;
+use crate::progress::Progress;
 use crate::series::series;
 use crate::setup::Setup;
 use crate::statistics::{self, Estimate, LEAST_DISPERSION, Summary};
-use crate::{Lid, PourOptions, Run, Sample};
+use crate::{Lid, PourOptions, Run, Sample, experiment};
 
 /// A sample has about so many bodies, at the usual precision.
 const SAMPLE_BODIES: f64 = 850.0;
@@ -150,20 +150,20 @@ fn extrapolate(
         samples.iter().map(|(run, fractions)| figure(run, fractions)).collect()
     };
     let gap_of = |run: &Run| match ends_at_tip(setup) {
-        true => copy.vessel.height - run.level / copy.unit,
+        true => copy.container.height - run.level / copy.unit,
         false => 0.0,
     };
     let gap = widened_gap(setup, copy, &column(&|run, _| gap_of(run)));
-    let below = |gap: f64| setup.vessel.volume_below(setup.vessel.height - gap);
+    let below = |gap: f64| setup.container.volume_below(setup.container.height - gap);
     let each = setup.mean(|part| part.volume, setup.dimension);
     // As if each sample were as rough as the container's pile.
     let counts = column(&|run, own| {
-        own.overall * setup.vessel.volume / each * below(gap.mean) / below(gap_of(run))
+        own.overall * setup.container.volume / each * below(gap.mean) / below(gap_of(run))
     });
     let mean = statistics::mean(&counts).max(f64::MIN_POSITIVE);
 
     // The variance of a count is about in proportion to the count.
-    let below_in_copy = |gap: f64| copy.vessel.volume_below(copy.vessel.height - gap);
+    let below_in_copy = |gap: f64| copy.container.volume_below(copy.container.height - gap);
     let own =
         column(&|run, _| run.count as f64 * below_in_copy(gap.mean) / below_in_copy(gap_of(run)));
     let held = statistics::mean(&own).max(1.0);
@@ -171,7 +171,8 @@ fn extrapolate(
     let variance = statistics::variance(&counts).max(LEAST_DISPERSION / held * mean * mean);
     let noise = statistics::margin(variance, counts.len());
     let bias = bias(setup) * mean;
-    let per_length = mean * setup.vessel.area(setup.vessel.height - gap.mean) / below(gap.mean);
+    let per_length =
+        mean * setup.container.area(setup.container.height - gap.mean) / below(gap.mean);
     let packing_sd = (dispersion * mean).sqrt();
     let count = Estimate {
         mean,
@@ -184,7 +185,7 @@ fn extrapolate(
 /// The gap between the level and the highest tip of the container's pile, from those in the copy.
 /// The greatest of many heights grows with the logarithm of their number, by Gumbel's law.
 fn widened_gap(setup: &Setup, copy: &Setup, gaps: &[f64]) -> Estimate {
-    let area = |own: &Setup| own.vessel.area(own.vessel.height - own.reach).max(1.0);
+    let area = |own: &Setup| own.container.area(own.container.height - own.reach).max(1.0);
     let variance = statistics::variance(gaps);
     let growth = GUMBEL_SCALE * variance.sqrt() * libm::log(area(setup) / area(copy));
     Estimate {

@@ -5,11 +5,11 @@
 //! edges are soft, so that it averages over the rows that bodies form along a wall.
 
 use cairnpack_core::Geometry;
-use cairnpack_core::queries::halton;
+use cairnpack_geom::halton;
 use glam::DVec3;
 
+use crate::container::Shaped;
 use crate::setup::{Pose, Setup};
-use crate::vessel::Shaped;
 
 /// A window is shut within the first of these lengths of a wall, and wholly open beyond the second.
 const FADE: [f64; 2] = [0.4, 2.4];
@@ -49,8 +49,8 @@ impl Windows {
         let container = copy.options.container.scaled(1.0 / copy.unit);
         // A box's own surface lies around its middle, but a container's starts at a corner.
         let middle = match container {
-            Geometry::Box { .. } => DVec3::NEG_Z * copy.vessel.height / 2.0,
-            _ => copy.vessel.middle,
+            Geometry::Box { .. } => DVec3::NEG_Z * copy.container.height / 2.0,
+            _ => copy.container.middle,
         };
         let walls = Shaped::new(&container, copy.dimension, middle, SAGITTA, |_| 0.0);
         let length = copy.recipe.scales[1];
@@ -61,14 +61,14 @@ impl Windows {
         let inside: Vec<DVec3> =
             points.filter(|&point| windows.walls.shell.contains(point)).collect();
         let sums = windows.sums(inside.iter().map(|&point| (point, 1.0)));
-        if copy.vessel.section().is_none() {
+        if copy.container.section().is_none() {
             let kept = || (0..3).filter(|&axis| factors[axis] == 1.0);
             let cramped =
                 |point| 1.0 - kept().map(|axis| windows.opening(point, axis)).product::<f64>();
             let own = windows.sums(inside.iter().map(|&point| (point, cramped(point))));
             windows.cramped = [0, 7].map(|set| own[set] / sums[set]);
         }
-        windows.volumes = sums.map(|sum| sum / sums[0] * copy.vessel.volume);
+        windows.volumes = sums.map(|sum| sum / sums[0] * copy.container.volume);
         windows
     }
 
@@ -85,7 +85,7 @@ impl Windows {
                 || (whole.cramped[0] - self.cramped[1]).abs() > POCKETS
         };
         self.volumes[7] > LEAST_OPEN * self.volumes[0]
-            && (container.vessel.section().is_some() || !has_pockets())
+            && (container.container.section().is_some() || !has_pockets())
     }
 
     /// How far open the window of one axis is at a point.

@@ -1,19 +1,21 @@
 //! A shape as the solver sees it: centred on its centre of mass, scaled, and in convex pieces.
 
 mod pieces;
+mod report;
 mod squaring;
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, FRAC_PI_4};
 use std::sync::Arc;
 
+use cairnpack_collide::{Convex, Frame, Placed, Solid};
 use cairnpack_core::mass::Moments;
-use cairnpack_core::metrics::{Bounds, Metrics};
+use cairnpack_core::metrics::Metrics;
 use cairnpack_core::{Error, Geometry, Result, Shape};
+use cairnpack_geom::Bounds;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use crate::PartReport;
-use crate::contact::{Convex, Frame, Placed, Solid};
 use pieces::{Accuracy, Pieces};
+pub use report::PartReport;
 
 /// The turn that stands the plane of a 2D layout up, so that its y is our z.
 pub const STANDING: DQuat = DQuat::from_xyzw(FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2);

@@ -2,16 +2,15 @@
 
 use std::f64::consts::{PI, TAU};
 
-use cairnpack_core::mesh::Mesh;
+use cairnpack_collide::decompose::{decompose, union_volume};
+use cairnpack_collide::{Convex, Polytope};
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::polygon::{self, Ring};
-use cairnpack_core::{Geometry, solids};
+use cairnpack_core::{Geometry, boundary};
+use cairnpack_geom::hull::hull;
+use cairnpack_geom::mesh::Mesh;
+use cairnpack_geom::polygon::{self, Ring};
 use glam::{DAffine3, DVec2, DVec3};
 use rapier2d::parry::transformation::hertel_mehlhorn_idx;
-
-use crate::contact::{Convex, Polytope};
-use crate::decompose::{decompose, union_volume};
-use crate::hull::hull;
 
 /// Half the depth given to a polygon, so that it can be dropped and measured like a solid.
 const HALF_DEPTH: f64 = 0.01;
@@ -74,9 +73,9 @@ impl Pieces {
                 );
                 Some(single(&|| Convex::Cuboid { half }, geometry))
             }
-            _ if dimension == 2 => of_region(&polygon::rings(geometry, 0), map, accuracy),
+            _ if dimension == 2 => of_region(&boundary::rings(geometry, 0), map, accuracy),
             _ => {
-                let mut mesh = solids::surface(geometry, 0);
+                let mut mesh = boundary::surface(geometry, 0);
                 mesh.vertices.iter_mut().for_each(|p| *p = map.transform_point3(*p));
                 of_mesh(&mesh, accuracy)
             }

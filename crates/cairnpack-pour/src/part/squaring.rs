@@ -2,12 +2,12 @@
 //!
 //! Cuts, boxes and grids all follow the axes, so they all gain.
 
-use cairnpack_core::mesh::area_vector;
-use cairnpack_core::metrics::{Bounds, Metrics};
-use cairnpack_core::{Geometry, polygon, solids};
+use cairnpack_core::metrics::Metrics;
+use cairnpack_core::{Geometry, boundary};
+use cairnpack_geom::hull::rough_hull;
+use cairnpack_geom::mesh::area_vector;
+use cairnpack_geom::{Bounds, polygon};
 use glam::{DMat3, DQuat, DVec2, DVec3};
-
-use crate::hull::rough_hull;
 
 const ROUGH_VERTICES: usize = 300;
 const FACES_TRIED: usize = 40;
@@ -24,9 +24,9 @@ pub fn square(
     let own = Bounds { low: metrics.bounds.low - centre, high: metrics.bounds.high - centre };
     let points: Vec<DVec3> = match geometry {
         Geometry::Polygon { .. } => {
-            polygon::rings(geometry, 0)[0].iter().map(|p| p.extend(0.0)).collect()
+            boundary::rings(geometry, 0)[0].iter().map(|p| p.extend(0.0)).collect()
         }
-        Geometry::Mesh { .. } => solids::surface(geometry, 0).vertices,
+        Geometry::Mesh { .. } => boundary::surface(geometry, 0).vertices,
         _ => return (DQuat::IDENTITY, own),
     };
     let points: Vec<DVec3> = points.into_iter().map(|p| p - centre).collect();

@@ -1,7 +1,8 @@
 //! The shortcut that keeps the cost per body constant: deep bodies are frozen, and deeper ones
 //! leave the engine.
 
-use super::{Body, Pile, State};
+use super::Pile;
+use crate::body::{Body, State};
 use crate::engine::{self, Motion};
 use crate::filling;
 use crate::protocol::{DISTURBED_DEPTH, FIRM_FRICTION};

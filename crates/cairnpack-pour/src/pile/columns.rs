@@ -1,11 +1,12 @@
 //! Where a body that falls straight down first meets the pile.
 
+use cairnpack_collide::Frame;
 use glam::DVec3;
 
-use super::{Body, Pile};
-use crate::contact::Frame;
+use super::Pile;
+use crate::body::Body;
+use crate::container::Entry;
 use crate::supply::Item;
-use crate::vessel::Entry;
 
 /// How near to the pile a body starts, in its gauges.
 pub const LANDING_GAP: f64 = 0.01;

@@ -6,12 +6,12 @@ use cairnpack_core::random::Random;
 
 use super::Pile;
 use super::columns::{Columns, LANDING_GAP};
+use crate::container::Entry;
 use crate::engine::TICK;
-use crate::experiment::Progress;
 use crate::filling::Filling;
+use crate::progress::Progress;
 use crate::setup::{Pose, Setup};
 use crate::supply::{Item, Supply};
-use crate::vessel::Entry;
 
 /// A body that would land wholly above the rim, by this many lengths, runs off the heap.
 const HEAP: f64 = 0.5;
@@ -110,8 +110,8 @@ impl<'a> Feed<'a> {
     ) -> ControlFlow<(), bool> {
         let setup = pile.setup;
         let (rim, top) = match until {
-            Until::Spent | Until::Count(_) => (f64::MAX, setup.vessel.top()),
-            _ => (setup.vessel.height, setup.vessel.height),
+            Until::Spent | Until::Count(_) => (f64::MAX, setup.container.top()),
+            _ => (setup.container.height, setup.container.height),
         };
         let (mut filling, mut surface) = (Filling::new(setup, top), pile.surface());
         let mut turns = 1.0;
@@ -172,7 +172,7 @@ impl<'a> Feed<'a> {
     /// random `places`. With more than one place, a body that would have no chance there is held back.
     pub fn handful(&mut self, pile: &mut Pile, tries: usize, places: usize) -> Handful {
         let (setup, mut columns) = (pile.setup, Columns::new(pile));
-        let rim = setup.vessel.height;
+        let rim = setup.container.height;
         let band = [rim - levelled_depth(setup) - 1.0, rim];
         let mut handful = Handful::default();
         while handful.tried < tries {
@@ -210,7 +210,7 @@ impl<'a> Feed<'a> {
     ) -> Option<Throw> {
         let (setup, random) = (pile.setup, &mut self.random);
         let part = setup.scaled(item);
-        let first = setup.vessel.entry(part, setup.fits[item.part], fall.band, random);
+        let first = setup.container.entry(part, setup.fits[item.part], fall.band, random);
         let landing_at = |entry: Entry| {
             let floor = floor_of(pile, item, entry);
             let landing = columns.landing(pile, item, Entry { floor, ..entry }, |_| true);
@@ -221,7 +221,7 @@ impl<'a> Feed<'a> {
         };
         let mut lowest = landing_at(first);
         for _ in 1..places {
-            let entry = setup.vessel.place(part, first.fit.rotation, fall.band, random);
+            let entry = setup.container.place(part, first.fit.rotation, fall.band, random);
             lowest = lower(lowest, entry.and_then(landing_at));
         }
         // The packer aims at the bottom of that hollow.
@@ -230,7 +230,7 @@ impl<'a> Feed<'a> {
             let stride = part.reach() * libm::pow(0.1, aim as f64 / places as f64);
             let mut spot = entry.fit.spot;
             (0..setup.dimension - 1).for_each(|axis| spot[axis] += random.between(-stride, stride));
-            let near = setup.vessel.at(part, entry.fit.rotation, spot.extend(landing));
+            let near = setup.container.at(part, entry.fit.rotation, spot.extend(landing));
             lowest = lower(lowest, near.and_then(landing_at));
         }
         let Some((landing, entry)) = lowest else { return Some(Throw::NoRoom) };
@@ -251,7 +251,7 @@ impl<'a> Feed<'a> {
     ) -> Option<Throw> {
         let (setup, random) = (pile.setup, &mut self.random);
         let part = setup.scaled(item);
-        let mut entry = setup.vessel.entry(part, setup.fits[item.part], fall.band, random);
+        let mut entry = setup.container.entry(part, setup.fits[item.part], fall.band, random);
         let rotation = entry.fit.rotation;
         let bottom = part.bounds(rotation).low.z;
         for _ in 0..PLACES_TRIED {
@@ -265,7 +265,7 @@ impl<'a> Feed<'a> {
             } else if let Some(landed) = let_go(pile, columns, item, entry, landing, fall) {
                 return Some(landed);
             }
-            entry = setup.vessel.place(part, rotation, fall.band, random).unwrap_or(entry);
+            entry = setup.container.place(part, rotation, fall.band, random).unwrap_or(entry);
         }
         None
     }

@@ -9,16 +9,17 @@ mod tap;
 
 use std::ops::ControlFlow;
 
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 
-use crate::contact::Frame;
+use crate::body::{Body, State};
 use crate::engine::{self, Engine, Motion, TICK, Tuning};
-use crate::experiment::Progress;
 use crate::load::Load;
+use crate::progress::Progress;
 use crate::protocol::GRAVITY;
 use crate::recording::{Recorder, Recording};
 use crate::setup::{Pose, Setup};
 use crate::supply::Item;
+
 pub use feed::{Feed, Until};
 pub use one_by_one::one_by_one;
 
@@ -47,45 +48,6 @@ const CHURN_TICKS: usize = 20;
 const MAX_CALMINGS: usize = 3;
 /// A body that sinks faster than this, in lengths per second, is falling.
 const FALLING: f64 = 1.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum State {
-    Live,
-    /// Fixed in the engine, for the live bodies to rest on.
-    Frozen,
-    /// So deep that no live body can reach it, and out of the engine.
-    Buried,
-    Removed,
-}
-
-#[derive(Clone, Debug)]
-pub struct Body {
-    pub part: usize,
-    pub scale: f64,
-    /// Of the centre of mass.
-    pub position: DVec3,
-    pub rotation: DQuat,
-    state: State,
-    /// Whether it has just entered, or is on its way down.
-    falling: bool,
-    /// For how many ticks it has been slow.
-    slow: usize,
-}
-
-impl Body {
-    pub fn falling(Pose { item: Item { part, scale }, position, rotation }: Pose) -> Self {
-        Self { part, scale, position, rotation, state: State::Live, falling: true, slow: 0 }
-    }
-
-    pub fn frame(&self) -> Frame {
-        Frame::new(self.position, self.rotation, self.scale)
-    }
-
-    pub fn pose(&self) -> Pose {
-        let item = Item { part: self.part, scale: self.scale };
-        Pose { item, position: self.position, rotation: self.rotation }
-    }
-}
 
 pub struct Pile<'a> {
     pub setup: &'a Setup<'a>,

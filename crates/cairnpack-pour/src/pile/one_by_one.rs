@@ -4,11 +4,13 @@ use std::ops::ControlFlow;
 
 use super::columns::Columns;
 use super::feed::{Fall, Throw};
-use super::{Feed, Pile, REST_DISTANCE, State, moved};
+use super::{Feed, Pile, REST_DISTANCE, moved};
 use crate::Stop;
+use crate::body::State;
 use crate::engine::TICK;
-use crate::experiment::{Progress, sticks_out};
 use crate::filling::Filling;
+use crate::progress::Progress;
+use crate::rim::sticks_out;
 use crate::setup::{Pose, Setup};
 
 /// Drag keeps a body from gathering the speed that would carry it over a stable place. It grows

@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::{Body, Pile};
-use crate::experiment::{Progress, sticks_out};
+use super::Pile;
+use crate::body::Body;
 use crate::load::Load;
+use crate::progress::Progress;
+use crate::rim::sticks_out;
 
 /// A body that sticks out is given this many ticks to fall or slide in.
 const MAX_WAIT: usize = 30;
@@ -22,7 +24,7 @@ impl Pile<'_> {
 
     /// Whether no body could stick out, however it turned, and if it were lifted by half a length.
     pub fn is_clear_of_rim(&self) -> bool {
-        let highest = self.setup.vessel.height - self.setup.reach - 0.5;
+        let highest = self.setup.container.height - self.setup.reach - 0.5;
         self.present().all(|(_, body)| body.position.z < highest)
     }
 
@@ -46,7 +48,7 @@ impl Pile<'_> {
     pub fn watch_rim(&mut self, share: f64, progress: &mut Progress) -> ControlFlow<()> {
         let mut first = None;
         for _ in 0..MAX_WAIT {
-            self.tick_while_fed(self.setup.vessel.height);
+            self.tick_while_fed(self.setup.container.height);
             progress(0.0)?;
             let out =
                 self.present().filter(|(_, body)| sticks_out(self.setup, &body.pose(), false));

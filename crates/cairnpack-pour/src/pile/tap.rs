@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::Pile;
 use crate::engine::TICK;
-use crate::experiment::Progress;
+use crate::progress::Progress;
 use crate::protocol::GRAVITY;
 
 /// The amplitude of each swing, as a share of the first.

@@ -8,8 +8,9 @@ use cairnpack_core::{Error, Result};
 use glam::DVec2;
 
 use crate::Arrangement;
-use crate::dice::Dice;
+use crate::hashed_random::Dice;
 use chain::{Chain, overlaps_any};
+
 pub use recipe::{Mix, Recipe};
 
 /// A cluster that doesn't fit its disc is packed again with these shares of its looseness and elongation.

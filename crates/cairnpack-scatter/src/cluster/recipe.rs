@@ -1,6 +1,6 @@
 //! What a cluster is made of, and how much room that takes.
 
-use crate::dice::Dice;
+use crate::hashed_random::Dice;
 use crate::{Arrangement, Kind};
 
 /// The share of a disc that a tight cluster all but surely fills, and that one usually does.

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::scatter::export_layout;
-use crate::{Error, Layout, MeshOptions, MeshReport, Result, Unit};
+use cairnpack_core::landscape::Landscape;
 use cairnpack_core::words::split_quantity;
-use cairnpack_io::landscape::Landscape;
 use cairnpack_io::surfaces;
 
 use crate::cli::figures::{lengths, rounded, row};
 use crate::cli::output::{Output, OutputFlags, listed, printable};
 use crate::cli::scatter::{self, GlbFlags};
 use crate::cli::{Host, Outcome};
+use crate::export::holds_landscape;
+use crate::scatter::export_layout;
+use crate::{Error, Layout, MeshOptions, MeshReport, Result, Unit};
 
 const AFTER_HELP: &str = "\
 Lengths are in the layout's unit, unless they carry their own.
@@ -104,8 +105,7 @@ fn save(
         return Err(Error::new("it applies only to what `scatter` made", "leave it out").at(flag));
     }
     scatter::prepare(output, layout, Some(input), &scattered.folder)?;
-    let is_mesh =
-        |path: &&Path| surfaces::writes(path) && !(is_scattered && Landscape::writes(path));
+    let is_mesh = |path: &&Path| surfaces::writes(path) && !(is_scattered && holds_landscape(path));
     if let Some(path) = output.file().filter(is_mesh) {
         output.host.require_waiting()?;
         let report = crate::export_mesh(layout, path, &meshing)?;

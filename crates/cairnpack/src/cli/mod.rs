@@ -104,7 +104,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     cairnpack_io::hush_reader_panics();
     Cli::parse_from(arguments).command.run(&terminal::Terminal).map_or_else(
         |error| {
-            output::tell(&format!("error: {error}"));
+            terminal::tell(&format!("error: {error}"));
             Outcome::BadInput as u8
         },
         |outcome| outcome as u8,

@@ -1,10 +1,8 @@
 //! Where results go: files, standard output, and messages on standard error.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::cli::host::{Host, Tone};
-use crate::cli::terminal::Terminal;
 use crate::{Error, Layout, Monitor, Result, Shape};
 use cairnpack_io::{check_format, existing_sheets, has_extension, sheet_path_like};
 use serde::Serialize;
@@ -207,17 +205,7 @@ impl Output<'_> {
     }
 }
 
-/// Prints a result, as JSON or as its summary.
-pub fn print(as_json: bool, result: &impl Serialize, summary: impl Fn() -> String) -> Result<()> {
-    Terminal.print(as_json, &|| serde_json::to_string(result), &summary)
-}
-
 /// Users' text without the characters that a terminal would obey.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{FFFD}")
-}
-
-/// Writes a line on standard error. If that fails, there is nowhere left to say so.
-pub fn tell(message: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", printable(message));
 }

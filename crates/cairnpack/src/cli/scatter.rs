@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::scatter::{self, ExportOptions, Object, Region, ScatterReport, Scene, World};
-use crate::{Error, Layout, Result, Unit};
+use cairnpack_core::landscape::Landscape;
 use cairnpack_io::has_extension;
-use cairnpack_io::landscape::Landscape;
+use cairnpack_io::landscape::load_mesh;
 use serde::Serialize;
 
 use crate::cli::figures::{counted, rounded, row};
-use crate::cli::output::{self, Output, OutputFlags, listed, printable};
+use crate::cli::output::{Output, OutputFlags, listed, printable};
 use crate::cli::{Host, Outcome};
+use crate::scatter::{self, ExportOptions, Object, Region, ScatterReport, Scene, World};
+use crate::{Error, Layout, Result, Unit};
 
 /// Along each side of the region that is taken if none is given.
 const PATCHES: f64 = 4.0;
@@ -179,7 +180,9 @@ fn summary(path: Option<&Path>, scene: &Scene, printed: &Printed, output: &Outpu
 
 pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     if arguments.print_scene {
-        return output::print(false, &(), || Scene::FOREST.into()).map(|()| Outcome::Yes);
+        return host
+            .print(false, &|| Ok(String::new()), &|| Scene::FOREST.into())
+            .map(|()| Outcome::Yes);
     }
     let (path, output) = (arguments.scene.as_deref(), &arguments.output.to(host));
     let in_scene = |error: Error| match path {
@@ -203,7 +206,7 @@ pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     let shows_meshes = output.files().any(|path| has_extension(path, &["glb", "html"]));
     // Before the work, so that none is done in vain.
     for look in &mut Landscape::of(&empty)?.looks {
-        let checked = if shows_meshes { look.load(&options.folder) } else { look.check() };
+        let checked = if shows_meshes { load_mesh(look, &options.folder) } else { look.check() };
         checked.map_err(in_scene)?;
     }
     let (report, objects) = gather(&world, region, output)?;

@@ -1,11 +1,11 @@
 //! What `cairnpack stand` tells a person.
 
-use crate::{Geometry, Layout, Motion, SequenceFailure, StandOptions, StandReport, Verdict};
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::transform::point;
+use cairnpack_geom::bounds::point;
 
 use crate::cli::figures::{counted, lengths, rounded, row};
 use crate::cli::output::printable;
+use crate::{Geometry, Layout, Motion, SequenceFailure, StandOptions, StandReport, Verdict};
 
 const NAMES_SHOWN: usize = 6;
 const MOTIONS_SHOWN: usize = 5;

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::sync::OnceLock;
 
 use crate::cli::host::{Host, Tone};
-use crate::cli::output::tell;
+use crate::cli::output::printable;
 use crate::cli::watch::Watch;
 use crate::{Error, Monitor, Result, SweepExecutor};
 
@@ -55,4 +55,9 @@ fn write_out(text: serde_json::Result<String>) -> Result<()> {
         )),
         _ => Ok(()),
     }
+}
+
+/// Writes a line on standard error. If that fails, there is nowhere left to say so.
+pub fn tell(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(message));
 }

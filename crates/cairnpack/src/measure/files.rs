@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use cairnpack_core::{Error, Layout, Monitor, Result};
-use cairnpack_io::plot;
 use cairnpack_measure::{MeasureOptions, MeasureReport, admit, measure};
 
 use super::{plots, tables};
+use crate::export::write_plots;
 use crate::marker::SWEEP_MARKER;
 
 /// Reads layouts and [`measure`]s them together. An error names its file.
@@ -106,14 +106,14 @@ pub fn export_measure(report: &MeasureReport, path: impl AsRef<Path>) -> Result<
     match target(path)? {
         Target::Json => cairnpack_io::write_file(path, (report.to_json() + "\n").as_bytes()),
         Target::Table => tables::correlation(report).write(path),
-        Target::Picture => plot::write(&plots::overview(report), path),
+        Target::Picture => write_plots(&plots::overview(report), path),
         Target::Folder => {
             make_folder(path)?;
             for (name, table) in tables::all(report) {
                 table.write(path.join(name).with_extension("csv"))?;
             }
             for (name, panels) in plots::all(report) {
-                plot::write(&panels, path.join(name).with_extension("png"))?;
+                write_plots(&panels, path.join(name).with_extension("png"))?;
             }
             export_measure(report, path.join("overview.png"))
         }

@@ -1,7 +1,7 @@
 //! The plots of a measurement.
 
-use cairnpack_io::plot::{Panel, Series};
 use cairnpack_measure::{MeasureReport, Orientations, Profile};
+use cairnpack_render::plot::{Panel, Series};
 
 /// The most kinds whose orientations are drawn; the table has them all.
 const MOST_KINDS: usize = 4;

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use cairnpack_core::polygon;
+use cairnpack_geom::polygon;
 use cairnpack_io::surfaces::Bridge;
 use glam::DVec3;
 

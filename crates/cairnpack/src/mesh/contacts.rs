@@ -1,8 +1,9 @@
 //! Which bodies touch each other or the wall, and where to look for the place.
 
-use cairnpack_core::metrics::{Bounds, Metrics};
-use cairnpack_core::queries::{Probe, aabb, tree};
+use cairnpack_check::Probe;
+use cairnpack_core::metrics::Metrics;
 use cairnpack_core::transform;
+use cairnpack_geom::{Bounds, BoxTree};
 use cairnpack_io::surfaces::{Bridge, LEVEL};
 use glam::{DAffine3, DVec3};
 
@@ -61,12 +62,13 @@ impl<'a> Bed<'a> {
 
     /// The pairs within a gap of each other, given for their smaller gauge; and that gauge.
     fn pairs(&self, gap: impl Fn(f64) -> f64) -> Vec<([usize; 2], f64)> {
-        let (boxes, mut pairs) = (tree(self.bodies.iter().map(|body| body.bounds)), Vec::new());
+        let (boxes, mut pairs) =
+            (BoxTree::new(self.bodies.iter().map(|body| body.bounds)), Vec::new());
         let sheet = |body: usize| self.layout.placements[body].sheet;
         for (a, body) in self.bodies.iter().enumerate() {
-            let reach = aabb(body.bounds.padded(gap(body.gauge)));
-            let near = boxes.intersect_aabb(&reach).map(|b| b as usize);
-            for b in near.filter(|&b| b > a && sheet(a) == sheet(b)) {
+            let mut near = Vec::new();
+            boxes.visit(body.bounds.padded(gap(body.gauge)), &mut |b| near.push(b));
+            for b in near.into_iter().filter(|&b| b > a && sheet(a) == sheet(b)) {
                 let gauge = body.gauge.min(self.bodies[b].gauge);
                 if self.probe.touch([a, b], DVec3::ZERO, gap(gauge) / gauge) {
                     pairs.push(([a, b], gauge));

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use cairnpack_core::landscape::{Landscape, Thing};
 use cairnpack_io::has_extension;
-use cairnpack_io::landscape::{Landscape, Thing};
+use cairnpack_io::landscape::load_mesh;
 use glam::DVec2;
 
 use super::read::load_map;
 use super::{Object, Region, Scene, World};
+use crate::export::{holds_landscape, write_landscape};
 use crate::{Error, Layout, Result};
 
 /// How scattered objects are written.
@@ -42,7 +44,7 @@ fn write<'a>(
         landscape.relief = Some(Box::new(|point| world.ground(point)));
     }
     (landscape.instanced, landscape.ground) = (options.instanced, options.ground);
-    landscape.write(path)
+    write_landscape(&landscape, path)
 }
 
 /// Writes the objects of a region, whole or not at all: for an engine (`.glb`), as a table (`.csv`),
@@ -60,7 +62,7 @@ pub fn export_region(
     options: &ExportOptions,
 ) -> Result<()> {
     let path = path.as_ref();
-    if !Landscape::writes(path) {
+    if !holds_landscape(path) {
         crate::check_output(path)?;
         return crate::export(&world.layout(region, objects), path).map(drop);
     }
@@ -69,7 +71,7 @@ pub fn export_region(
         return Err(Error::new("an object is of no kind of the scene", "give the world's own"));
     }
     if shows_meshes(path) {
-        landscape.looks.iter_mut().try_for_each(|look| look.load(&options.folder))?;
+        landscape.looks.iter_mut().try_for_each(|look| load_mesh(look, &options.folder))?;
     }
     landscape.things = objects.iter().map(thing).collect();
     write(landscape, Some(world), path, options)
@@ -101,13 +103,13 @@ pub fn export_layout(
     options: &ExportOptions,
 ) -> Result<Vec<String>> {
     let (path, mut notes) = (path.as_ref(), Vec::new());
-    if !(Landscape::suits(layout) && Landscape::writes(path)) {
+    if !(Landscape::suits(layout) && holds_landscape(path)) {
         return crate::export(layout, path).map(|_| notes);
     }
     let (mut landscape, is_glb) = (Landscape::of(layout)?, has_extension(path, &["glb"]));
     if shows_meshes(path) {
         let failures =
-            landscape.looks.iter_mut().filter_map(|look| look.load(&options.folder).err());
+            landscape.looks.iter_mut().filter_map(|look| load_mesh(look, &options.folder).err());
         notes.extend(failures.map(|error| format!("a stand-in is used: {error}")));
     }
     let shows_ground = if is_glb { options.ground } else { !has_extension(path, &["csv"]) };

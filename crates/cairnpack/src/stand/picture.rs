@@ -3,12 +3,17 @@
 use std::path::Path;
 
 use cairnpack_core::drawing::Rgb;
-use cairnpack_core::metrics::{Bounds, Metrics};
-use cairnpack_core::transform::{point, to_world};
-use cairnpack_io::{Mark, Overlay};
+use cairnpack_core::metrics::Metrics;
+use cairnpack_core::transform::to_world;
+use cairnpack_geom::Bounds;
+use cairnpack_geom::bounds::point;
+use cairnpack_io::has_extension;
+use cairnpack_render::picture::{Mark, Overlay};
+use cairnpack_render::viewer;
 use glam::{DQuat, DVec3};
 
 use super::{Motion, StandOptions, StandReport};
+use crate::export::{write_drawn, write_picture};
 use crate::{Error, Geometry, Layout, Placement, Result, Shape};
 
 /// Pale, so that the marks on them show.
@@ -74,7 +79,13 @@ pub fn export_stand_picture(
         |own| overlay.colours.contains(&own) || overlay.marks.iter().any(|m| m.colour == own);
     overlay.legend =
         keys.filter(|key| is_used(key.0)).map(|(own, word)| (own, word.into())).collect();
-    cairnpack_io::export_overlaid(&shown, &overlay, path.as_ref())
+    shown.validate()?;
+    match path.as_ref() {
+        path if has_extension(path, &["html"]) => {
+            write_drawn(path, viewer::html(&shown, Some(&overlay), None))
+        }
+        path => write_picture(path, || overlay.png(&shown), || overlay.svg(&shown)),
+    }
 }
 
 /// To three digits.

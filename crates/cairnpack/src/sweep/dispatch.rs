@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use super::combination::{Combination, guarded, read};
 use super::folder::Folder;
-use super::parcel;
+use super::messages;
 use super::records::Records;
-use super::runner::{guarded, read};
-use super::study::Combination;
 use crate::{Result, Run};
 
 /// More than a cluster has cores, and few enough for its scheduler to take in its stride.
@@ -75,7 +74,7 @@ impl<'a> Dispatch<'a> {
         if seeds.is_empty() {
             return Ok(flow);
         }
-        self.executor.begin(parcel::pack(one, &inputs.options, keeps_layouts)?)?;
+        self.executor.begin(messages::pack(one, &inputs.options, keeps_layouts)?)?;
         for seed in seeds {
             if self.collect(MOST_PENDING - 1)?.is_break() {
                 return Ok(ControlFlow::Break(()));
@@ -102,7 +101,7 @@ impl<'a> Dispatch<'a> {
 
     fn save(&mut self, ticket: u64, answer: Result<String>) -> Result<()> {
         let Some((one, records, seed)) = self.pending.remove(&ticket) else { return Ok(()) };
-        let finished = answer.and_then(|text| parcel::unpack_answer(&text));
+        let finished = answer.and_then(|text| messages::unpack_answer(&text));
         let saved = match &finished {
             Ok((run, layout)) => records.save(run, layout.as_ref()),
             Err(_) => Ok(()),

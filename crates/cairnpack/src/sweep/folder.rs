@@ -56,7 +56,7 @@ impl Folder {
         let plain = version.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "-");
         let kept = self.join(format!("version-{plain:.40}"));
         make(&kept)?;
-        for name in super::tables::FILES.into_iter().filter(|name| self.join(name).is_file()) {
+        for name in TABLES.into_iter().filter(|name| self.join(name).is_file()) {
             let table = std::fs::read(self.join(name)).map_err(|error| {
                 let error = Error::new(format!("it can't be read: {error}"), "move it away");
                 error.in_file(self.join(name).display())
@@ -94,3 +94,5 @@ pub fn make(path: &Path) -> Result<()> {
         Error::new(format!("the folder can't be made: {error}"), remedy).in_file(path.display())
     })
 }
+
+pub const TABLES: [&str; 3] = ["runs.csv", "summary.csv", "failures.csv"];

@@ -1,14 +1,16 @@
 //! Studies: every combination of some settings, poured side by side and kept in a folder.
 
 mod abscissa;
+mod combination;
 mod dispatch;
 mod equal_counts;
 mod folder;
-mod parcel;
+mod messages;
 mod plots;
 mod records;
 mod report;
 mod runner;
+mod setting;
 mod study;
 mod study_file;
 mod tables;
@@ -17,17 +19,16 @@ mod worker;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cairnpack_io::plot;
+use crate::{Error, Monitor, Result};
+use folder::Folder;
+use runner::Runner;
+
 #[doc(hidden)]
 pub use dispatch::SweepExecutor;
-use folder::Folder;
 pub use report::{CombinationReport, SweepFailure, SweepReport};
-use runner::Runner;
 pub use study::Study;
 #[doc(hidden)]
 pub use worker::SweepWorker;
-
-use crate::{Error, Monitor, Result};
 
 /// Where [`sweep`] puts its results. Start from [`SweepOptions::new`] and change fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,7 +92,7 @@ pub(crate) fn sweep_on(
     let mut runner = Runner::new(&combinations, study.threads(), monitor)?;
     runner.require_one_sound().map_err(in_study)?;
 
-    let outputs = || tables::FILES.map(String::from).into_iter().chain(plots::files(study));
+    let outputs = || folder::TABLES.map(String::from).into_iter().chain(plots::files(study));
     let inputs = combinations.iter().flat_map(|combination| combination.request.files());
     let inputs: BTreeSet<PathBuf> = inputs.chain(study.path().map(PathBuf::from)).collect();
     for output in outputs().map(|name| options.folder.join(name)).chain(options.picture.clone()) {
@@ -99,7 +100,10 @@ pub(crate) fn sweep_on(
     }
     let folder = Folder::open(&options.folder, outputs())?;
     if let Some(picture) = &options.picture {
-        plot::check_output(picture)?;
+        if !cairnpack_io::has_extension(picture, &["png", "svg"]) {
+            return Err(crate::export::no_picture().in_file(picture.display()));
+        }
+        crate::check_output(picture)?;
     }
 
     if let Some(executor) = executor {

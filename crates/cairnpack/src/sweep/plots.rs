@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use cairnpack_io::plot::{self, Panel, Series};
+use cairnpack_render::plot::{Panel, Series};
 
 use super::abscissa::Abscissa;
 use super::folder::Folder;
 use super::runner::Outcome;
 use super::{Study, equal_counts};
+use crate::export::write_plots;
 use crate::{PourReport, Result, Run, Summary};
 
 const FORMATS: [&str; 2] = ["png", "svg"];
@@ -103,9 +104,9 @@ pub fn write(
         }
         let known = |figure: &&Figure| reports().any(|report| (figure.estimate)(report).is_some());
         panels.extend(OPTIONAL.iter().filter(known).map(|figure| view.panel(figure)));
-        files_of(stem).iter().try_for_each(|name| plot::write(&panels, folder.join(name)))?;
+        files_of(stem).iter().try_for_each(|name| write_plots(&panels, folder.join(name)))?;
     }
-    picture.map_or(Ok(()), |path| plot::write(&densities, path))
+    picture.map_or(Ok(()), |path| write_plots(&densities, path))
 }
 
 /// The combinations as lines along one setting.

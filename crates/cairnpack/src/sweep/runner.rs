@@ -1,18 +1,18 @@
 //! Finding or computing every run, side by side.
 
 use std::ops::ControlFlow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
-use cairnpack_core::random::run_seed;
+use cairnpack_core::threads::pool;
 use cairnpack_pour::Job;
 use rayon::prelude::*;
 
+use super::combination::{Combination, guarded, read};
 use super::dispatch::{Dispatch, Received, SweepExecutor};
 use super::folder::Folder;
 use super::records::Records;
-use super::study::Combination;
 use crate::{Error, Monitor, PourInputs, PourReport, Result, Run};
 
 /// The steps in which a run's progress is counted.
@@ -55,26 +55,6 @@ pub struct Runner<'a> {
     fault: OnceLock<Error>,
     /// Once an executor has had its turn, the runs that it made. No others are made then.
     received: Option<Received>,
-}
-
-/// The inputs, without what changes no single run, and the seeds of the runs.
-pub fn read(combination: &Combination) -> Result<(PourInputs, Vec<u64>)> {
-    let mut inputs = combination.request.read()?;
-    let options = &mut inputs.options;
-    let seeds = (0..combination.runs).map(|index| run_seed(options.seed, index)).collect();
-    (options.runs, options.seed, options.threads) = (1, 1, None);
-    Ok((inputs, seeds))
-}
-
-/// Turns a bug that one input sets off into that input's failure, so that the others go on.
-pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Error::new("the program failed", "report this as a bug")))
-}
-
-pub fn pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-    pool.map_err(|e| Error::new(format!("threads won't start: {e}"), "ask for fewer"))
 }
 
 impl<'a> Runner<'a> {

@@ -2,42 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use super::combination::Combination;
+use super::setting::{MAX_RUNS, Setting};
 use super::study_file;
 use crate::{Error, PourRequest, Result};
 
 const MAX_COMBINATIONS: usize = 10_000;
 const DEFAULT_RUNS: usize = 10;
-const MAX_RUNS: usize = 1_000_000;
-const MAX_THREADS: usize = 1024;
 
 /// The settings of a pour, some of which take several values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Study {
     path: Option<PathBuf>,
     settings: Vec<Setting>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Setting {
-    /// As the study spells it.
-    pub name: String,
-    /// `shape`, or one of [`PourRequest::FLAGS`].
-    pub flag: &'static str,
-    /// Each value is a list of words: most often one, but a mixture has a word for each shape.
-    pub values: Vec<Vec<String>>,
-    pub is_varied: bool,
-}
-
-/// One value of each setting.
-pub(super) struct Combination {
-    /// For each varied setting, the index of its value.
-    pub choices: Vec<usize>,
-    /// Those values as text.
-    pub labels: Vec<String>,
-    pub request: PourRequest,
-    /// What was set in `request`.
-    pub flags: Vec<(&'static str, String)>,
-    pub runs: usize,
 }
 
 impl Study {
@@ -137,53 +114,4 @@ impl Study {
         let (choices, labels) = varied.map(|&(setting, i)| (i, setting.label(i))).unzip();
         Ok(Combination { choices, labels, request, flags, runs: runs.unwrap_or(DEFAULT_RUNS) })
     }
-}
-
-impl Setting {
-    pub fn new(name: &str, values: Vec<Vec<String>>, is_varied: bool) -> Result<Self> {
-        let setting = Self { name: name.into(), flag: flag_named(name)?, values, is_varied };
-        // These two shape the sweep itself, so they can't wait until a combination is read.
-        let most = match setting.flag {
-            "runs" => MAX_RUNS,
-            "threads" => MAX_THREADS,
-            "precision" => {
-                let cause = "a study makes a fixed number of real pours, so it takes no precision";
-                return Err(Error::new(cause, "give `runs` instead"));
-            }
-            _ => return Ok(setting),
-        };
-        let in_range = |text: &String| text.trim().parse().is_ok_and(|n| (1..=most).contains(&n));
-        if let Some(text) = setting.labels().iter().find(|text| !in_range(text)) {
-            let remedy = format!("give a whole number from 1 to {most}");
-            return Err(Error::new(format!("{name} can't be {text:.40}"), remedy));
-        }
-        Ok(setting)
-    }
-
-    fn label(&self, choice: usize) -> String {
-        self.values[choice].join(if self.flag == "shape" { " + " } else { "," })
-    }
-
-    /// Each value as text.
-    pub fn labels(&self) -> Vec<String> {
-        (0..self.values.len()).map(|choice| self.label(choice)).collect()
-    }
-}
-
-/// The flag that a key stands for, with `-` or `_` between its words.
-pub(super) fn flag_named(name: &str) -> Result<&'static str> {
-    let flags = || ["shape"].iter().chain(PourRequest::FLAGS).copied();
-    let spelt = name.replace('_', "-");
-    flags().find(|&flag| flag == spelt).ok_or_else(|| {
-        let spelt = format!("{:.40}", spelt.trim_start_matches('-')).to_lowercase();
-        let keys = flags().chain(["vary", "version"]);
-        let nearest = keys.map(|key| (strsim::osa_distance(&spelt, key), key)).min();
-        let remedy = match nearest {
-            Some((edits, key)) if edits <= key.len().div_ceil(3) && key != name => {
-                format!("did you mean `{}`?", key.replace('-', "_"))
-            }
-            _ => format!("use one of {}", flags().collect::<Vec<_>>().join(", ").replace('-', "_")),
-        };
-        Error::new(format!("there is no setting `{name:.40}`"), remedy)
-    })
 }

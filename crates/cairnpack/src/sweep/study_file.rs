@@ -6,7 +6,7 @@ use std::path::Path;
 use cairnpack_io::SizeLimit;
 use toml::de::{DeTable, DeValue};
 
-use super::study::{Setting, flag_named};
+use super::setting::{Setting, flag_named};
 use crate::{Error, Result};
 
 const VERSION: u64 = 1;

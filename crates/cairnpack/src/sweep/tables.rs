@@ -3,11 +3,10 @@
 use cairnpack_io::table::{Cell, Table};
 
 use super::Study;
-use super::folder::Folder;
+use super::folder::{Folder, TABLES};
 use super::runner::Outcome;
 use crate::{Limit, PourReport, Result, Run, Summary};
 
-pub const FILES: [&str; 3] = ["runs.csv", "summary.csv", "failures.csv"];
 /// Settings that share their name with a column of results.
 const AMBIGUOUS: [&str; 4] = ["count", "overlap", "runs", "seed"];
 
@@ -66,7 +65,7 @@ fn limit_name(limit: Limit) -> String {
 /// Writes every table that it can, even if one fails.
 pub fn write(study: &Study, outcomes: &[Outcome], folder: &Folder) -> Result<()> {
     let tables = [runs, summary, failures].map(|table| table(study, outcomes));
-    let written = FILES.iter().zip(tables).map(|(name, table)| table.write(folder.join(name)));
+    let written = TABLES.iter().zip(tables).map(|(name, table)| table.write(folder.join(name)));
     written.fold(Ok(()), Result::and)
 }
 

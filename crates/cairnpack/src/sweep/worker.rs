@@ -6,10 +6,11 @@ use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
 
+use cairnpack_core::threads::pool;
 use cairnpack_pour::Job;
 
-use super::parcel::{self, Finished};
-use super::runner::{guarded, pool};
+use super::combination::guarded;
+use super::messages::{self, Finished};
 use crate::{Error, Result};
 
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -47,7 +48,7 @@ impl SweepWorker {
         let _ = self.0.send(Order { seed, wanted: Arc::downgrade(&wanted), answer });
         while is_wanted() {
             match answered.recv_timeout(PATIENCE) {
-                Ok(result) => return result.transpose().map(parcel::pack_answer).transpose(),
+                Ok(result) => return result.transpose().map(messages::pack_answer).transpose(),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(Error::new("the program failed", "report this as a bug"));
@@ -60,7 +61,7 @@ impl SweepWorker {
 
 /// Each piece of work gets a pool of one thread, since a task has been given one core.
 fn serve(parcel: Vec<String>, inbox: &Receiver<Order>) -> Result<()> {
-    let (options, keeps_layouts) = parcel::unpack(&parcel)?;
+    let (options, keeps_layouts) = messages::unpack(&parcel)?;
     drop(parcel);
     let job = &pool(Some(1))?.install(|| Job::new(&options))?;
     thread::scope(|scope| {

@@ -3,10 +3,13 @@
 mod bad_input;
 mod export;
 mod fuzzed;
+mod imports;
+mod landscape;
 mod measure;
 mod meshes;
 mod nest;
 mod nothing_lost;
+mod pictures;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod pinned;
 mod results;

@@ -2,9 +2,9 @@
 
 use std::f64::consts::PI;
 
-use cairnpack_core::mesh::{Mesh, sides};
+use cairnpack_core::boundary;
 use cairnpack_core::random::Random;
-use cairnpack_core::solids;
+use cairnpack_geom::mesh::{Mesh, sides};
 use serde_json::{Value, json};
 
 use crate::Folder;
@@ -30,7 +30,7 @@ fn two_balls() -> Folder {
 fn solid(folder: &Folder, name: &str) -> Mesh {
     let file = cairnpack_io::read_shape(&folder.0.path().join(name)).unwrap();
     assert!(file.notes.is_empty(), "{name}: {:?}", file.notes);
-    let mesh = solids::surface(&file.shape.geometry, 0);
+    let mesh = boundary::surface(&file.shape.geometry, 0);
     let edges: std::collections::BTreeSet<_> =
         mesh.triangles.iter().flat_map(|&t| sides(t)).collect();
     assert_eq!(edges.len(), 3 * mesh.triangles.len(), "{name}");

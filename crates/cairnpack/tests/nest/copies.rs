@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use cairnpack::{
     Effort, Geometry, Monitor, NestOptions, NestPart, NestRequest, Rotations, Shape, Stock,
 };
-use cairnpack_core::polygon;
 use cairnpack_core::random::Random;
+use cairnpack_geom::polygon;
 
 use crate::{nest, watched};
 

@@ -1,8 +1,8 @@
 //! Mixed parts, sheets and remnants.
 
 use cairnpack::{Effort, Geometry, NestOptions, NestPart, NestRequest, Rotations, Shape, Stock};
-use cairnpack_core::polygon;
 use cairnpack_core::random::Random;
+use cairnpack_geom::polygon;
 
 use crate::nest;
 

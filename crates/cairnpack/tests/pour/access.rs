@@ -1,7 +1,7 @@
 //! Only what can get in is counted.
 
 use cairnpack::{Geometry, PourReport, Result, Unwatched};
-use cairnpack_core::solids;
+use cairnpack_geom::solids;
 
 use crate::containers::turned;
 use crate::{flags, pile};

@@ -1,5 +1,5 @@
 use cairnpack::Geometry;
-use cairnpack_core::solids;
+use cairnpack_geom::solids;
 
 use crate::{flags, mean_density, pile, pour};
 

@@ -1,5 +1,6 @@
 use cairnpack::PourReport;
-use cairnpack_core::transform::{point, rotation};
+use cairnpack_core::transform::rotation;
+use cairnpack_geom::bounds::point;
 
 use crate::{flags, pile, pour};
 

@@ -2,21 +2,21 @@
 
 use std::f64::consts::TAU;
 
-use cairnpack_core::Geometry;
-use cairnpack_core::polygon::{self, Ring};
 use cairnpack_core::random::Random;
+use cairnpack_core::{Geometry, boundary};
+use cairnpack_geom::polygon::Ring;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::Mover;
 use super::hull::Hull;
 use super::outline::{Outline, Pose};
 use super::scene::{Scene, Walls, stood_up};
+use crate::container::Form;
 use crate::deposit::columns::{Columns, Entry};
 use crate::deposit::turn::touching_distance;
 use crate::deposit::{Heap, PUSHES, Resting};
 use crate::setup::{self, Setup};
 use crate::supply::Item;
-use crate::vessel::Form;
 
 /// Uniform angles tried before a body is steered into a box that is narrow for it.
 const UNIFORM_TRIES: usize = 200;
@@ -43,7 +43,7 @@ fn true_shape(setup: &Setup, index: usize) -> Outline {
     match &setup.options.shapes[index].geometry {
         Geometry::Ball { radius } => Outline::disc(radius * factor),
         geometry => {
-            let mut rings = polygon::rings(geometry, 0);
+            let mut rings = boundary::rings(geometry, 0);
             for point in rings.iter_mut().flatten() {
                 *point = (part.turn * (point.extend(0.0) - part.centre)).xz() * factor;
             }
@@ -61,7 +61,7 @@ impl<'a> Feeder<'a> {
         let outlines = (0..setup.parts.len()).map(|index| true_shape(setup, index));
         let shapes: Vec<_> = outlines.map(|outline| (Hull::of(&outline), outline)).collect();
         let (mut half, mut lift) = (None, 0.0);
-        let walls = match &setup.vessel.form {
+        let walls = match &setup.container.form {
             Form::Prism(prism) => {
                 // A part that fits only but for the rounding of its file gets that much more room.
                 let needs = shapes.iter().zip(&setup.fits).map(|((hull, _), known)| {
@@ -82,7 +82,7 @@ impl<'a> Feeder<'a> {
                 }
             },
         };
-        let side = DVec2::X * setup.vessel.width / 2.0;
+        let side = DVec2::X * setup.container.width / 2.0;
         Self {
             setup,
             shapes,
@@ -119,12 +119,12 @@ impl<'a> Feeder<'a> {
     /// As high over a random place in the band as the walls allow, if the pile leaves room there.
     fn start_within(&mut self, item: Item, band: [f64; 2], random: &mut Random) -> Option<Pose> {
         let (setup, (hull, shape)) = (self.setup, &self.shapes[item.part]);
-        let entry = setup.vessel.entry(setup.scaled(item), setup.fits[item.part], band, random);
+        let entry = setup.container.entry(setup.scaled(item), setup.fits[item.part], band, random);
         let reach = shape.reach * item.scale;
         let height = (self.scene.top() + self.lift).max(entry.floor) + 1.5 * reach;
         let centre = DVec2::new(entry.fit.spot.x, height.min(entry.ceiling) - self.lift);
         let mut pose = Pose { centre, rotation: in_plane(entry.fit.rotation) };
-        // The vessel finds its ways in for simplified shapes, so the true one may be a hair out.
+        // The container finds its ways in for simplified shapes, so the true one may be a hair out.
         let slack = touching_distance(reach, centre.abs().max_element()) / 2.0;
         (0..PUSHES).find(|_| {
             self.mover.body.place(shape, item.scale, pose);

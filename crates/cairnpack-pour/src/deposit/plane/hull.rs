@@ -1,6 +1,6 @@
 //! Convex hulls of true shapes, which say where a body may enter.
 
-use cairnpack_core::polygon::{self, Ring};
+use cairnpack_geom::polygon::{self, Ring};
 use glam::DVec2;
 
 use super::outline::{Outline, Pose};

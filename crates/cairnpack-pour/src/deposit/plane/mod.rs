@@ -9,22 +9,23 @@
 //! Each move ends where the body meets something or the touch ends, and lowers the centre of mass.
 //! The body rests when no move does.
 
+mod contacts;
 mod feeder;
-mod grip;
+mod friction;
 mod hull;
 mod motion;
 mod outline;
 mod scene;
-mod touch;
 
+use contacts::Touch;
 use glam::DVec2;
 
 use super::turn::{FLAT, QUARTER, Wave, touching_distance};
-pub use feeder::Feeder;
 use motion::Motion;
 use outline::{Outline, Pose};
 use scene::Scene;
-use touch::Touch;
+
+pub use feeder::Feeder;
 
 /// The longest slide or roll of one move, in reaches of the body, so that few neighbours matter.
 const STRIDE: f64 = 2.0;
@@ -141,7 +142,8 @@ impl Mover {
             })
         };
         let slid = self.touches.iter().filter(|touch| on(touch)).find_map(along)?;
-        let held = !self.body.is_disc() && grip::holds(&self.touches, pose.centre, self.body.reach);
+        let held =
+            !self.body.is_disc() && friction::holds(&self.touches, pose.centre, self.body.reach);
         (!held).then_some(slid)
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
+use super::contacts::{TIP, Touch, inset, is_on_line};
 use super::outline::{Corner, Pose};
-use super::touch::{TIP, inset, is_on_line};
 use crate::deposit::turn::{FLAT, Wave, cos_sin, falling_root};
 
 #[derive(Clone, Copy, Debug)]
@@ -155,5 +155,14 @@ impl Motion {
         let rate = self.velocity(disc.point).dot(beyond);
         let touches = disc.point.distance(end) <= disc.radius + touching;
         Wave { start, rate, bend: -start }.zero().filter(|_| touches)
+    }
+}
+
+impl Touch {
+    pub fn blocks(&self, motion: Motion, touching: f64) -> bool {
+        let velocity = motion.velocity(self.point);
+        let speed = velocity.length();
+        !motion.turns_about(self.point, touching)
+            && self.faces.iter().all(|face| face.normal.dot(velocity) < -FLAT * speed)
     }
 }

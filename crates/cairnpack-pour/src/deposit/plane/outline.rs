@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cairnpack_core::polygon::Ring;
+use cairnpack_geom::polygon::Ring;
 use glam::DVec2;
 
 use crate::deposit::turn::FLAT;

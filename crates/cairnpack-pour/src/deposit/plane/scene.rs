@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use cairnpack_core::polygon::Ring;
+use cairnpack_geom::polygon::Ring;
 use glam::{DVec2, DVec3};
 
+use super::contacts::{self, Touch};
 use super::motion::Motion;
 use super::outline::{Corner, Outline};
-use super::touch::{self, Touch};
 use crate::deposit::columns::{Columns, Entry};
 
 /// The deepest that an entering body can be in a wall, in its reaches.
@@ -102,12 +102,13 @@ impl Scene {
         touches.clear();
         for stretch in &body.stretches {
             let corners = &body.corners[stretch.corners.clone()];
-            self.near(stretch.centre, stretch.radius + touch::TIP * touching, 0.0, |fixed| {
-                corners.iter().for_each(|own| touch::between(own, fixed, touching, touches));
+            self.near(stretch.centre, stretch.radius + contacts::TIP * touching, 0.0, |fixed| {
+                corners.iter().for_each(|own| contacts::between(own, fixed, touching, touches));
             });
         }
         if let Some(radius) = self.bowl {
-            touches.extend(body.corners.iter().filter_map(|c| touch::on_bowl(c, radius, touching)));
+            touches
+                .extend(body.corners.iter().filter_map(|c| contacts::on_bowl(c, radius, touching)));
         }
     }
 
@@ -121,8 +122,8 @@ impl Scene {
             let corners = &body.corners[stretch.corners.clone()];
             self.walls_near(stretch.centre, stretch.radius, |wall| {
                 for own in corners {
-                    note(touch::way_out(own, wall, HAIR * body.reach));
-                    note(touch::way_out(wall, own, HAIR * body.reach).map(|way| -way));
+                    note(contacts::way_out(own, wall, HAIR * body.reach));
+                    note(contacts::way_out(wall, own, HAIR * body.reach).map(|way| -way));
                     if own.is_disc() && own.point.distance(wall.point) < own.radius {
                         let apart = own.point - wall.point;
                         note(Some(apart.normalize_or(DVec2::Y) * own.radius - apart));
@@ -154,8 +155,10 @@ impl Scene {
         let (before, after) = body.stretches.split_at(nearest.unwrap_or(0));
         for stretch in after.iter().take(2).chain(before.iter().rev()).chain(after.iter().skip(2)) {
             let corners = &body.corners[stretch.corners.clone()];
-            let (radius, way) =
-                (stretch.radius + touch::TIP * touching, motion.displacement(stretch.centre, most));
+            let (radius, way) = (
+                stretch.radius + contacts::TIP * touching,
+                motion.displacement(stretch.centre, most),
+            );
             // An arc of less than half a turn lies within the circle on its chord.
             let (centre, reach, depth) = match motion {
                 Motion::Shift(direction) if direction.x == 0.0 => (stretch.centre, radius, -way.y),

@@ -5,11 +5,11 @@ use cairnpack_core::random::Random;
 use glam::{DQuat, DVec2, DVec3};
 
 use super::{Bed, walls};
+use crate::container::Section;
 use crate::deposit::turn::touching_distance;
 use crate::deposit::{Heap, PUSHES, Resting};
 use crate::setup::{Pose, Setup};
 use crate::supply::Item;
-use crate::vessel::Section;
 
 pub struct Feeder<'a> {
     setup: &'a Setup<'a>,
@@ -21,9 +21,9 @@ pub struct Feeder<'a> {
 impl<'a> Feeder<'a> {
     pub fn new(setup: &'a Setup) -> Self {
         let walls = walls(setup).unwrap_or_default();
-        let half = match setup.vessel.section() {
+        let half = match setup.container.section() {
             Some(Section::Rectangle(half)) => half,
-            _ => DVec2::splat(setup.vessel.width / 2.0),
+            _ => DVec2::splat(setup.container.width / 2.0),
         };
         let bed = Bed::new(walls, half);
         let shapes = setup.options.shapes.iter().zip(&setup.recipe.typical);
@@ -43,14 +43,14 @@ impl<'a> Feeder<'a> {
         let radius = self.radius(item);
         let above = self.bed.top().max(0.0) + 2.0 * radius;
         let room = |half: f64| (half - radius).max(0.0);
-        match self.setup.vessel.section() {
+        match self.setup.container.section() {
             Some(Section::Rectangle(half)) => {
                 Some(half.map(room).map(|room| random.between(-room, room)).extend(above))
             }
             Some(Section::Circle(tube)) => Some((in_disc(random) * room(tube)).extend(above)),
             None if matches!(self.setup.options.container, Geometry::Ball { .. }) => {
                 // Over the widest section in the band, from just under the dome.
-                let middle = self.setup.vessel.height / 2.0;
+                let middle = self.setup.container.height / 2.0;
                 let leg =
                     |other: f64| (room(middle) * room(middle) - other * other).max(0.0).sqrt();
                 let spot = in_disc(random) * leg(middle.clamp(band[0], band[1]) - middle);
@@ -64,10 +64,10 @@ impl<'a> Feeder<'a> {
     /// As high over a random place in the band as the walls allow, if the pile leaves room there.
     fn start_in_mesh(&self, item: Item, band: [f64; 2], random: &mut Random) -> Option<DVec3> {
         let (setup, radius) = (self.setup, self.radius(item));
-        let entry = setup.vessel.entry(setup.scaled(item), setup.fits[item.part], band, random);
+        let entry = setup.container.entry(setup.scaled(item), setup.fits[item.part], band, random);
         let above = self.bed.top().max(entry.floor) + 2.0 * radius;
         let mut start = entry.fit.spot.extend(above.min(entry.ceiling));
-        // The vessel lets in a body that is a hair into a wall.
+        // The container lets in a body that is a hair into a wall.
         let slack = touching_distance(radius, start.z) / 2.0;
         (0..PUSHES).find(|_| {
             let gaps = self.bed.walls.iter().map(|wall| (wall.gap(start) - radius, wall));

@@ -1,6 +1,7 @@
 //! Hands our contacts to Rapier, as a shape type and a query dispatcher of our own.
 
-use cairnpack_core::metrics::Bounds;
+use cairnpack_collide::{Collidable, Frame, Hints, Wall};
+use cairnpack_geom::Bounds;
 use glam::DVec3;
 use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 use rapier3d::math::{Pose, Vector};
@@ -14,12 +15,18 @@ use rapier3d::parry::query::{
 use rapier3d::parry::shape::{FeatureId, Shape, ShapeType, TypedShape};
 
 use super::manifolds::Pair;
-use crate::contact::{Collidable, Frame, Hints, Wall};
 
 /// How far the box of a wall reaches where the wall has no end.
 const ENDLESS: f64 = 1e7;
 
-impl WorkspaceData for Hints {
+/// Rapier's traits can only be given to types of this crate.
+#[derive(Clone)]
+pub struct OwnShape(pub Collidable);
+
+#[derive(Clone, Default)]
+struct Workspace(Hints);
+
+impl WorkspaceData for Workspace {
     fn as_typed_workspace_data(&self) -> TypedWorkspaceData<'_> {
         TypedWorkspaceData::Custom
     }
@@ -42,15 +49,15 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         manifolds: &mut Vec<ContactManifold>,
         workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> Result<(), Unsupported> {
-        let (g1, g2) =
-            g1.as_shape::<Collidable>().zip(g2.as_shape::<Collidable>()).ok_or(Unsupported)?;
+        let (OwnShape(g1), OwnShape(g2)) = g1.as_shape().zip(g2.as_shape()).ok_or(Unsupported)?;
         let swapped = !matches!(g2, Collidable::Body { .. });
         let (first, second, pose) =
             if swapped { (g2, g1, pos12.inverse()) } else { (g1, g2, *pos12) };
         let Collidable::Body { solid, scale } = second else { return Err(Unsupported) };
         let frame = Frame::new(pose.translation.as_dvec3(), pose.rotation.as_dquat(), *scale);
-        let workspace = workspace.get_or_insert_with(|| Hints::default().into());
-        let (hints, mut patches) = (workspace.0.downcast_mut().ok_or(Unsupported)?, Vec::new());
+        let workspace = workspace.get_or_insert_with(|| Workspace::default().into());
+        let (Workspace(hints), mut patches) =
+            (workspace.0.downcast_mut().ok_or(Unsupported)?, Vec::new());
         first.patches((solid, &frame), prediction.into(), hints, &mut patches);
         Pair { second: frame, swapped }.store(&patches, manifolds);
         Ok(())
@@ -95,24 +102,24 @@ impl QueryDispatcher for Dispatcher {
     }
 }
 
-impl Shape for Collidable {
+impl Shape for OwnShape {
     fn compute_local_aabb(&self) -> Aabb {
         let endless = Bounds::around(DVec3::ZERO, DVec3::splat(ENDLESS));
-        let Bounds { low, high } = match *self {
-            Self::Body { ref solid, scale } => {
+        let Bounds { low, high } = match self.0 {
+            Collidable::Body { ref solid, scale } => {
                 Bounds { low: solid.bounds.low * scale, high: solid.bounds.high * scale }
             }
-            Self::Wall(Wall::Plane { point, normal }) => Bounds {
+            Collidable::Wall(Wall::Plane { point, normal }) => Bounds {
                 low: DVec3::select(normal.cmplt(DVec3::ZERO), point, endless.low),
                 high: DVec3::select(normal.cmpgt(DVec3::ZERO), point, endless.high),
             },
-            Self::Wall(_) | Self::Shell(_) => endless,
+            Collidable::Wall(_) | Collidable::Shell(_) => endless,
         };
         Aabb::new(low.as_vec3(), high.as_vec3())
     }
 
     fn compute_aabb(&self, pose: &Pose) -> Aabb {
-        let Self::Body { solid, scale } = self else { return self.compute_local_aabb() };
+        let Collidable::Body { solid, scale } = &self.0 else { return self.compute_local_aabb() };
         let Aabb { mins, maxs } = self.compute_local_aabb().transform_by(pose);
         let reach = (solid.reach * scale) as f32;
         Aabb::new(mins.max(pose.translation - reach), maxs.min(pose.translation + reach))
@@ -152,7 +159,7 @@ impl Shape for Collidable {
     }
 }
 
-impl PointQuery for Collidable {
+impl PointQuery for OwnShape {
     fn project_local_point(&self, point: Vector, solid: bool) -> PointProjection {
         self.compute_local_aabb().project_local_point(point, solid)
     }
@@ -162,7 +169,7 @@ impl PointQuery for Collidable {
     }
 }
 
-impl RayCast for Collidable {
+impl RayCast for OwnShape {
     fn cast_local_ray_and_get_normal(
         &self,
         ray: &Ray,

@@ -3,12 +3,12 @@
 use glam::{DQuat, DVec3};
 use rapier2d::prelude::*;
 
+use crate::body::Body;
+use crate::container::Container;
 use crate::engine::Motion;
 use crate::engine::outlines::{self, shape, vector};
 use crate::part::Part;
-use crate::pile::Body;
 use crate::setup::Setup;
-use crate::vessel::Vessel;
 
 super::rapier_world!();
 
@@ -16,8 +16,8 @@ fn empty_world() -> PhysicsWorld {
     PhysicsWorld::new()
 }
 
-fn walls(vessel: &Vessel, floor: f64) -> Vec<ColliderBuilder> {
-    let walls = outlines::walls(vessel, floor).into_iter();
+fn walls(container: &Container, floor: f64) -> Vec<ColliderBuilder> {
+    let walls = outlines::walls(container, floor).into_iter();
     walls.map(|(shape, origin)| ColliderBuilder::new(shape).translation(origin.as_vec2())).collect()
 }
 

@@ -1,12 +1,11 @@
 //! Writes patches into Rapier's manifolds, and carries the impulses over from the last step.
 
 use arrayvec::ArrayVec;
+use cairnpack_collide::{Frame, Patch};
 use glam::DVec3;
 use rapier3d::geometry::{Contact, ContactData, ContactManifold};
 use rapier3d::math::Vector;
 use rapier3d::parry::shape::PackedFeatureId;
-
-use crate::contact::{Frame, Patch};
 
 /// Rapier solves this many points of a manifold at most.
 const MANIFOLD_POINTS: usize = 4;

@@ -36,7 +36,7 @@ macro_rules! rapier_world {
                 let options = setup.options;
                 let mut world = empty_world();
                 world.gravity = vector(DVec3::NEG_Z * crate::protocol::GRAVITY);
-                for wall in walls(&setup.vessel, -base) {
+                for wall in walls(&setup.container, -base) {
                     // With the bodies' plain average, the rule of higher rank decides: whichever
                     // of the least and the greatest gives the wall's own value.
                     let friction = options.wall_friction.unwrap_or(options.friction);

@@ -1,16 +1,18 @@
 //! The 3D world, with our own contacts.
 
+use cairnpack_collide::Collidable;
 use glam::{DQuat, DVec3};
+use our_vector as our_spin;
 use rapier3d::dynamics::FrictionModel;
 use rapier3d::prelude::*;
+use vector as spin;
 
-use super::dispatcher::Dispatcher;
-use crate::contact::Collidable;
+use super::dispatcher::{Dispatcher, OwnShape};
+use crate::body::Body;
+use crate::container::Container;
 use crate::engine::Motion;
 use crate::part::Part;
-use crate::pile::Body;
 use crate::setup::Setup;
-use crate::vessel::Vessel;
 
 super::rapier_world!();
 
@@ -22,17 +24,17 @@ fn empty_world() -> PhysicsWorld {
     world
 }
 
-fn walls(vessel: &Vessel, floor: f64) -> Vec<ColliderBuilder> {
+fn walls(container: &Container, floor: f64) -> Vec<ColliderBuilder> {
     let collider = |wall: Collidable| {
         let lift = if matches!(wall, Collidable::Shell(_)) { floor } else { 0.0 };
-        let collider = ColliderBuilder::new(SharedShape::new(wall)).density(0.0);
+        let collider = ColliderBuilder::new(SharedShape::new(OwnShape(wall))).density(0.0);
         collider.translation(vector(DVec3::Z * lift))
     };
-    vessel.walls(floor).into_iter().map(collider).collect()
+    container.walls(floor).into_iter().map(collider).collect()
 }
 
 fn shape(part: &Part, scale: f64) -> SharedShape {
-    SharedShape::new(Collidable::Body { solid: part.solid.clone(), scale })
+    SharedShape::new(OwnShape(Collidable::Body { solid: part.solid.clone(), scale }))
 }
 
 fn mass(part: &Part, scale: f64) -> MassProperties {
@@ -51,8 +53,6 @@ fn vector(ours: DVec3) -> Vector {
 fn our_vector(theirs: Vector) -> DVec3 {
     theirs.as_dvec3()
 }
-
-use {our_vector as our_spin, vector as spin};
 
 fn rotation(ours: DQuat) -> Rotation {
     ours.as_quat()

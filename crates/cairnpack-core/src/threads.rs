@@ -1,0 +1,18 @@
+//! The threads that a job works on.
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{Error, Result};
+
+/// The most threads that can be asked for.
+pub const MAX_THREADS: usize = 1024;
+
+/// So many threads, or one for each core.
+pub fn pool(threads: Option<usize>) -> Result<ThreadPool> {
+    if let Some(count) = threads.filter(|count| !(1..=MAX_THREADS).contains(count)) {
+        let remedy = format!("give a number from 1 to {MAX_THREADS}");
+        return Err(Error::new(format!("threads can't be {count}"), remedy));
+    }
+    let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+    pool.map_err(|error| Error::new(format!("threads won't start: {error}"), "ask for fewer"))
+}

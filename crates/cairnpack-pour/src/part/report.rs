@@ -1,0 +1,29 @@
+//! What a report says of a shape.
+
+use serde::Serialize;
+
+use crate::statistics::Summary;
+
+/// A shape's sizes, and how closely the solver's convex pieces follow it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PartReport {
+    /// The shape's name.
+    pub name: String,
+    /// How many of this shape a run holds.
+    pub count: Option<Summary>,
+    /// The sides of its bounding box.
+    pub size: Vec<f64>,
+    /// Its true volume; in 2D, its area.
+    pub volume: f64,
+    /// What overlaps are fractions of: its length, or ten times its thickness if that is less.
+    pub gauge: f64,
+    /// Whether a neck keeps it out of a part of the container.
+    pub shut_out: bool,
+    /// The number of convex pieces.
+    pub pieces: usize,
+    /// The greatest distance found from the pieces' surface to the true shape, as a length.
+    pub error: f64,
+    /// What the pieces add to the volume, as a fraction of it.
+    pub added_volume: f64,
+}

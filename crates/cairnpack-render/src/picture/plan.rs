@@ -1,0 +1,196 @@
+//! 2D layouts, as SVG and as pixels.
+
+use cairnpack_core::composition::Composition;
+use cairnpack_core::markup::{Digits, escape, hex};
+use cairnpack_core::palette::{BACKGROUND, CONTAINER, INK};
+use cairnpack_core::{Geometry, Unit, boundary};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+
+use super::{Image, PICTURE_SIDE};
+
+pub const NAMESPACES: &str =
+    r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
+/// The blank border, as a fraction of the scene's span.
+const BORDER: f64 = 0.02;
+const MAX_SLENDERNESS: f64 = 6.0;
+const MAX_ENLARGEMENT: f64 = 2.5;
+const MAX_PIXELS: f64 = 8000.0;
+/// As a share of an outline's.
+const ENGRAVING_WIDTH: f64 = 0.6;
+const DISC_SIDES: usize = 128;
+
+/// One filled and outlined region, in page coordinates: the layout's, but with y down.
+struct Figure<'a> {
+    geometry: &'a Geometry,
+    engravings: &'a [Vec<DVec2>],
+    to_page: DAffine3,
+    fill: [u8; 3],
+    line_width: f64,
+    name: &'a str,
+}
+
+impl Figure<'_> {
+    fn on_page(&self, points: &[DVec2]) -> Vec<DVec2> {
+        points.iter().map(|p| self.to_page.transform_point3(p.extend(0.0)).xy()).collect()
+    }
+
+    fn rings(&self) -> impl Iterator<Item = Vec<DVec2>> {
+        boundary::rings(self.geometry, DISC_SIDES).into_iter().map(|ring| self.on_page(&ring))
+    }
+
+    fn engravings(&self) -> impl Iterator<Item = Vec<DVec2>> {
+        self.engravings.iter().map(|line| self.on_page(line))
+    }
+}
+
+/// The length that a picture of the usual size shows. A slender scene gets a longer picture.
+fn span(size: DVec2) -> f64 {
+    size.max_element().min(MAX_SLENDERNESS * size.min_element())
+}
+
+/// Several sheets get a larger picture, so that their small parts still show.
+fn enlargement(scene: &Composition) -> f64 {
+    (scene.containers.len() as f64).sqrt().clamp(1.0, MAX_ENLARGEMENT)
+}
+
+/// The size of the page, and the map onto it.
+fn frame(scene: &Composition) -> (DVec2, DAffine3) {
+    let bounds = scene.bounds.padded(BORDER * span(scene.bounds.size().xy()));
+    let corner = DVec3::new(-bounds.low.x, bounds.high.y, 0.0);
+    let flip = DAffine3::from_scale(DVec3::new(1.0, -1.0, 1.0));
+    (bounds.size().xy(), DAffine3::from_translation(corner) * flip)
+}
+
+/// Pixels to a unit of a page of this size.
+fn zoom(scene: &Composition, size: DVec2) -> f64 {
+    (PICTURE_SIDE * enlargement(scene) / span(size)).min(MAX_PIXELS / size.max_element())
+}
+
+/// The size of the image, and the map onto its pixels.
+pub fn projection(scene: &Composition) -> (DVec2, DAffine3) {
+    let (size, to_page) = frame(scene);
+    let zoom = zoom(scene, size);
+    ((size * zoom).round(), DAffine3::from_scale(DVec3::splat(zoom)) * to_page)
+}
+
+/// The size of the page, and what is on it from the back to the front.
+fn page<'a>(scene: &'a Composition) -> (DVec2, Vec<Figure<'a>>) {
+    let (size, to_page) = frame(scene);
+    let pen = span(scene.bounds.size().xy()) / enlargement(scene);
+    let containers = scene.layout.container.iter().flat_map(|geometry| {
+        scene.containers.iter().map(move |map| Figure {
+            geometry,
+            engravings: &[],
+            to_page: to_page * *map,
+            fill: CONTAINER,
+            line_width: pen / 400.0,
+            name: "container",
+        })
+    });
+    let bodies = scene.bodies.iter().map(|body| {
+        let shape = &scene.layout.shapes[body.shape];
+        Figure {
+            geometry: &shape.geometry,
+            engravings: &scene.engravings[body.shape],
+            to_page: to_page * body.to_world,
+            fill: body.colour,
+            line_width: (pen / 800.0).min(scene.body_length / 25.0),
+            name: body.name.unwrap_or(&shape.name),
+        }
+    });
+    (size, containers.chain(bodies).collect())
+}
+
+pub fn svg(scene: &Composition) -> String {
+    let (size, figures) = markup(scene);
+    let (factor, unit) = match scene.layout.units {
+        Some(Unit::Inch) => (1.0, "in"),
+        Some(unit) => (unit.in_units_of(Unit::Millimetre), "mm"),
+        None => (PICTURE_SIDE / span(size), ""),
+    };
+    let digits = Digits::new(size.max_element(), 9);
+    format!(
+        "<svg {NAMESPACES} width=\"{}{unit}\" height=\"{}{unit}\" viewBox=\"0 0 {} {}\">\n{figures}</svg>\n",
+        (size.x * factor) as f32,
+        (size.y * factor) as f32,
+        digits.of(size.x),
+        digits.of(size.y),
+    )
+}
+
+/// The size of the page, and its figures as a group of an SVG.
+pub fn markup(scene: &Composition) -> (DVec2, String) {
+    let (size, figures) = page(scene);
+    let digits = Digits::new(size.max_element(), 9);
+    let number = |x: f64| digits.of(x);
+    let corner = |p: &DVec2| format!("{} {}", number(p.x), number(p.y));
+    let data =
+        |line: Vec<DVec2>| format!("M{}", line.iter().map(corner).collect::<Vec<_>>().join("L"));
+    let mut svg =
+        format!("<g stroke=\"{}\" stroke-linejoin=\"round\" fill-rule=\"evenodd\">\n", hex(INK));
+    for figure in figures {
+        let (element, form) = if let Geometry::Ball { radius } = figure.geometry {
+            let [x, y, _] = figure.to_page.translation.to_array().map(number);
+            let radius = number(radius * figure.to_page.x_axis.length());
+            ("circle", format!(r#"cx="{x}" cy="{y}" r="{radius}""#))
+        } else {
+            let rings = figure.rings().map(|ring| data(ring) + "Z");
+            ("path", format!(r#"d="{}""#, rings.collect::<String>()))
+        };
+        let (fill, width, title) =
+            (hex(figure.fill), number(figure.line_width), escape(figure.name));
+        svg += &format!(
+            "<{element} {form} fill=\"{fill}\" stroke-width=\"{width}\"><title>{title}</title></{element}>\n"
+        );
+        if !figure.engravings.is_empty() {
+            let lines: String = figure.engravings().map(data).collect();
+            let width = number(figure.line_width * ENGRAVING_WIDTH);
+            svg += &format!("<path d=\"{lines}\" fill=\"none\" stroke-width=\"{width}\"/>\n");
+        }
+    }
+    (size, svg + "</g>\n")
+}
+
+pub fn traced(lines: impl Iterator<Item = Vec<DVec2>>, zoom: f64, closed: bool) -> Option<Path> {
+    let mut path = PathBuilder::new();
+    for line in lines {
+        for (i, point) in line.iter().map(|&p| (p * zoom).as_vec2()).enumerate() {
+            if i == 0 { path.move_to(point.x, point.y) } else { path.line_to(point.x, point.y) }
+        }
+        if closed {
+            path.close();
+        }
+    }
+    path.finish()
+}
+
+pub fn image(scene: &Composition) -> Option<Image> {
+    let (size, figures) = page(scene);
+    let zoom = zoom(scene, size);
+    let [width, height] = (size * zoom).round().to_array().map(|side| (side as u32).max(1));
+    let mut pixmap = Pixmap::new(width, height)?;
+    let colour = |[r, g, b]: [u8; 3]| tiny_skia::Color::from_rgba8(r, g, b, 255);
+    let paint =
+        |rgb| Paint { shader: tiny_skia::Shader::SolidColor(colour(rgb)), ..Paint::default() };
+    pixmap.fill(colour(BACKGROUND));
+    for figure in figures {
+        let Some(path) = traced(figure.rings(), zoom, true) else { continue };
+        let line_join = tiny_skia::LineJoin::Round;
+        let stroke =
+            Stroke { width: (figure.line_width * zoom) as f32, line_join, ..Stroke::default() };
+        pixmap.fill_path(
+            &path,
+            &paint(figure.fill),
+            FillRule::EvenOdd,
+            Transform::identity(),
+            None,
+        );
+        pixmap.stroke_path(&path, &paint(INK), &stroke, Transform::identity(), None);
+        if let Some(lines) = traced(figure.engravings(), zoom, false) {
+            let thin = Stroke { width: stroke.width * ENGRAVING_WIDTH as f32, ..stroke };
+            pixmap.stroke_path(&lines, &paint(INK), &thin, Transform::identity(), None);
+        }
+    }
+    Some(Image::from(&pixmap))
+}

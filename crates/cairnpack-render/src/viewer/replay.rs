@@ -1,0 +1,69 @@
+//! The paths that a page plays back.
+
+use cairnpack_core::{Error, Layout, Result};
+use cairnpack_geom::bounds::point;
+use glam::{DQuat, DVec3};
+use serde_json::json;
+
+use super::blob::Blob;
+use super::cast::{Cast, own_colour};
+use super::stage::{Body, Stage};
+
+/// How the bodies of a layout came to their places, in its coordinates and in seconds.
+pub struct Replay<'a> {
+    /// Those that are never removed are the layout's bodies, in its order.
+    pub tracks: Vec<Track<'a>>,
+    /// A body rests until this long before its next key.
+    pub frame: f64,
+    /// The height and the duration of a free fall before each first key.
+    pub fall: [f64; 2],
+}
+
+/// The path of one body.
+pub struct Track<'a> {
+    /// An index of the layout's shapes.
+    pub shape: usize,
+    /// As in a placement.
+    pub scale: f64,
+    /// Rising times, with the position and rotation at each.
+    pub keys: &'a [(f64, DVec3, DQuat)],
+    /// When it was taken out, if it was.
+    pub removed: Option<f64>,
+}
+
+/// Adds the tracks, and after the layout's bodies those that were removed.
+pub fn add(stage: &mut Stage, layout: &Layout, cast: &Cast, replay: &Replay) -> Result<()> {
+    let (kept, removed): (Vec<&Track>, Vec<&Track>) =
+        replay.tracks.iter().partition(|track| track.removed.is_none());
+    let ends_in_place = kept
+        .iter()
+        .zip(&layout.placements)
+        .all(|(track, body)| track.keys.last().is_some_and(|key| key.1 == point(&body.position)));
+    let is_sound = |track: &Track| track.shape < layout.shapes.len() && !track.keys.is_empty();
+    if kept.len() != layout.placements.len()
+        || !ends_in_place
+        || !replay.tracks.iter().all(is_sound)
+    {
+        return Err(Error::new("the recording is of another layout", "give both from one report"));
+    }
+    let (mut tracks, mut keys, mut count) = (Blob::default(), Blob::default(), 0);
+    for (i, &&Track { shape, scale, keys: own, removed }) in kept.iter().chain(&removed).enumerate()
+    {
+        for &(time, position, turn) in own {
+            let centre = stage.local(cast.centre(shape, scale, position, turn));
+            keys.point(centre).number(time).turn(turn);
+        }
+        count += own.len();
+        tracks.whole(count).number(removed.unwrap_or(f64::INFINITY));
+        if removed.is_some() {
+            let (_, position, turn) = own[own.len() - 1];
+            let centre = cast.centre(shape, scale, position, turn);
+            stage.body(Body { kind: shape, centre, turn, scale, colour: own_colour(i) });
+        }
+    }
+    stage.header["replay"] = json!({
+        "tracks": stage.blob.append(&tracks), "keys": stage.blob.append(&keys), "kept": kept.len(),
+        "frame": replay.frame, "drop": replay.fall[0] / stage.unit, "fall": replay.fall[1],
+    });
+    Ok(())
+}

@@ -1,0 +1,178 @@
+//! The gap that suits a layout, and the faults that no gap excuses.
+
+use cairnpack_check::Probe;
+use cairnpack_core::{Error, Geometry, Layout, Result, transform};
+use cairnpack_geom::{Bounds, BoxTree};
+use glam::DVec3;
+
+/// Covers 32-bit numbers and seven printed digits, as a share of the largest coordinate.
+const ROUNDING: f64 = 2e-6;
+/// However far from the origin a layout lies, rounding is taken to be below this share of a gauge.
+const MAX_ROUNDING: f64 = 1e-3;
+/// A pile's gap is this many times its deepest overlap.
+const PILE_OVERLAPS: f64 = 2.0;
+/// And at least this share of the least gauge, since bodies that were set down don't overlap.
+const MIN_PILE_GAP: f64 = 1e-3;
+/// An overlap is put down to the pour up to what was asked of it, or this share of a gauge.
+const PILE_TOLERANCE: f64 = 0.01;
+
+/// A layout with the bounds of its bodies and their near pairs.
+pub struct Survey<'a> {
+    layout: &'a Layout,
+    pub probe: Probe<'a>,
+    pub bounds: Vec<Bounds>,
+}
+
+/// The gap within which faces touch, if the user names none.
+pub fn default_gap(layout: &Layout) -> f64 {
+    let open = without_lid(layout);
+    let survey = Survey::new(layout, open.as_ref());
+    let Some(asked) = pour_tolerance(layout) else { return survey.rounding() };
+    let mut deepest: f64 = 0.0;
+    let mut note = |gauge: f64, depth: f64| {
+        if depth <= asked.max(PILE_TOLERANCE) * gauge {
+            deepest = deepest.max(depth);
+        }
+        deepest
+    };
+    let mut known = 0.0;
+    for [i, j] in survey.near_pairs(0.0) {
+        known = note(survey.gauge(i).min(survey.gauge(j)), survey.probe.depth([i, j], known));
+    }
+    for i in 0..layout.placements.len() {
+        known = note(survey.gauge(i), survey.probe.protrusion(i, known));
+    }
+    // A pour's round walls are facets, which hold bodies off the true ones.
+    let has_facets = layout.container.iter().any(|own| !matches!(own, Geometry::Box { .. }));
+    let is_rough = has_facets || layout.shapes.iter().any(|own| is_simplified(&own.geometry));
+    let least = if is_rough { asked.clamp(MIN_PILE_GAP, PILE_TOLERANCE) } else { MIN_PILE_GAP };
+    (PILE_OVERLAPS * known).max(least * survey.least_gauge())
+}
+
+/// Whether a pour may have stood convex pieces in for a shape, which hold true surfaces apart.
+fn is_simplified(geometry: &Geometry) -> bool {
+    match geometry {
+        Geometry::Box { .. } | Geometry::Ball { .. } | Geometry::Capsule { .. } => false,
+        Geometry::Cylinder { bore_radius, .. } => bore_radius.is_some_and(|bore| bore > 0.0),
+        _ => true,
+    }
+}
+
+/// The overlap that a pour was allowed, if the layout comes from one.
+pub fn pour_tolerance(layout: &Layout) -> Option<f64> {
+    let pour = layout.provenance.as_ref().filter(|made| made.command() == Some("pour"))?;
+    Some(pour.number("overlap").unwrap_or(0.0))
+}
+
+/// The container; a box or a cylinder being so tall that nothing sticks out at the top.
+pub fn without_lid(layout: &Layout) -> Option<Geometry> {
+    let mut container = layout.container.clone()?;
+    let height = match &mut container {
+        Geometry::Box { size } => size.last_mut(),
+        Geometry::Cylinder { height, .. } => Some(height),
+        _ => None,
+    };
+    if let Some(height) = height {
+        let tops =
+            Survey::new(layout, None).bounds.into_iter().map(|b| b.high[layout.dimension - 1]);
+        *height = height.max(2.0 * tops.fold(0.0, f64::max));
+    }
+    Some(container)
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(layout: &'a Layout, container: Option<&'a Geometry>) -> Self {
+        let probe = Probe::within(layout, container);
+        let own = layout.placements.iter();
+        let bounds =
+            own.map(|p| probe.metrics(p.shape).bounds.mapped(&transform::to_world(p))).collect();
+        Self { layout, probe, bounds }
+    }
+
+    fn gauge(&self, body: usize) -> f64 {
+        let placement = &self.layout.placements[body];
+        self.probe.metrics(placement.shape).gauge() * placement.scale
+    }
+
+    pub fn length(&self, body: usize) -> f64 {
+        let placement = &self.layout.placements[body];
+        self.probe.metrics(placement.shape).length() * placement.scale
+    }
+
+    fn least_gauge(&self) -> f64 {
+        (0..self.bounds.len()).map(|body| self.gauge(body)).reduce(f64::min).unwrap_or(0.0)
+    }
+
+    pub fn largest_coordinate(&self) -> f64 {
+        self.bounds
+            .iter()
+            .map(|own| own.low.abs().max(own.high.abs()).max_element())
+            .fold(0.0, f64::max)
+    }
+
+    /// How far the rounding of its numbers may have moved a face.
+    pub fn rounding(&self) -> f64 {
+        (ROUNDING * self.largest_coordinate()).min(MAX_ROUNDING * self.least_gauge())
+    }
+
+    /// The pairs of bodies, not both fixed, whose bounds come within a reach; in order.
+    pub fn near_pairs(&self, reach: f64) -> Vec<[usize; 2]> {
+        let (search, bodies) = (BoxTree::new(self.bounds.iter().copied()), &self.layout.placements);
+        let mut pairs = Vec::new();
+        for (i, own) in self.bounds.iter().enumerate() {
+            search.visit(own.padded(reach), &mut |j| {
+                let are_fixed = bodies[i].fixed && bodies[j].fixed;
+                pairs.extend(
+                    (j > i && bodies[i].sheet == bodies[j].sheet && !are_fixed).then_some([i, j]),
+                );
+            });
+        }
+        pairs.sort_unstable();
+        pairs
+    }
+
+    /// How far a body reaches below height 0.
+    pub fn depth_below_ground(&self, body: usize) -> f64 {
+        self.probe.extent(body, -DVec3::AXES[self.layout.dimension - 1])
+    }
+}
+
+/// The deepest fault so far, and how many there are.
+#[derive(Default)]
+pub struct Faults {
+    count: usize,
+    worst: Option<(f64, String)>,
+}
+
+impl Faults {
+    /// `what` is the start of a sentence that ends with the depth.
+    pub fn note(&mut self, depth: f64, allowed: f64, what: impl FnOnce() -> String) {
+        if depth > allowed {
+            self.count += 1;
+            if self.worst.as_ref().is_none_or(|worst| depth > worst.0) {
+                self.worst = Some((depth, what()));
+            }
+        }
+    }
+
+    pub fn into_result(self, gap: f64) -> Result<()> {
+        let Some((depth, what)) = self.worst else { return Ok(()) };
+        let others = match self.count {
+            1 => String::new(),
+            count => format!(" (the deepest of {count} such places)"),
+        };
+        let (depth, gap) = (briefly(depth), briefly(gap));
+        Err(Error::new(
+            format!("{what} by {depth}, which is more than the gap of {gap}{others}"),
+            format!(
+                "correct the positions or, if that counts as touching, give a `--gap` above {depth}"
+            ),
+        ))
+    }
+}
+
+/// Three significant digits.
+fn briefly(length: f64) -> String {
+    let short = format!("{length:.2e}");
+    if length >= 1e-4 { short.parse().unwrap_or(length).to_string() } else { short }
+}
