@@ -1,79 +1,64 @@
 """The commands that read layouts."""
 
+from __future__ import annotations
+
+import itertools
 import json
 import os
-from collections.abc import Iterable, Sequence
-from typing import Literal, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, TypeAlias
 
-from ._call import Call, Progress, calling, text
+from ._call import Progress, call, command
 from ._errors import InputError
 from ._layout import Layout
 from ._record import Result
 from ._results import CheckResult, LayoutResult, MeasureResult, StandResult
 from ._shapes import PathLike
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
+
 LayoutLike: TypeAlias = Layout | LayoutResult | PathLike
 
 
-def _names(call: Call, layouts: Iterable[LayoutLike | Iterable[LayoutLike]]) -> list[str]:
-    names = []
+def _each(layouts: Iterable[LayoutLike | Iterable[LayoutLike]]) -> Iterator[Layout | PathLike]:
     for own in layouts:
-        if isinstance(own, str | os.PathLike):
-            names.append(os.fsdecode(own))
-        elif isinstance(own, Layout | LayoutResult):
-            names.append((own if isinstance(own, Layout) else own.layout)._held_by(call))
+        if isinstance(own, str | os.PathLike | Layout):
+            yield own
+        elif isinstance(own, LayoutResult):
+            yield own.layout
         elif isinstance(own, Iterable) and not isinstance(own, dict):
-            names += _names(call, own)
+            yield from _each(own)
         else:
             remedy = "give a Layout, a result that has one, or a path"
             raise TypeError(f"a {type(own).__name__} is no layout; {remedy}")
-    return names
 
 
-def _one_name(call: Call, layout: LayoutLike) -> list[str]:
-    if len(names := _names(call, [layout])) != 1:
-        raise InputError(f"there are {len(names)} layouts", "give one at a time")
-    return names
+def _several(layouts: Iterable[LayoutLike | Iterable[LayoutLike]]) -> list[object]:
+    """Paths, and layouts under the numbered names that messages give them."""
+    labels = itertools.chain(["<layout>"], (f"<layout {n}>" for n in itertools.count(2)))
+    return [own._held(next(labels)) if isinstance(own, Layout) else own for own in _each(layouts)]
 
 
-def stand(
-    *stacks: LayoutLike | Iterable[LayoutLike],
-    delta: str | float | None = None,
-    friction: float | None = None,
-    tilt: bool = False,
-    tilt_axis: Literal["+x", "-x", "+y", "-y"] | None = None,
-    sequence: bool = False,
-    base: str | Sequence[float] | None = None,
-    gap: str | float | None = None,
-    no_margin: bool = False,
-    units: str | None = None,
-    threads: int | None = None,
-    output: PathLike | None = None,
-    picture: PathLike | None = None,
-    quiet: bool = False,
-    progress: Progress | None = None,
-) -> StandResult:
+def _only(layout: LayoutLike) -> Layout | PathLike:
+    if len(found := list(_each([layout]))) != 1:
+        raise InputError(f"there are {len(found)} layouts", "give one at a time", kind="option")
+    return found[0]
+
+
+@command
+def stand(*stacks: LayoutLike | Iterable[LayoutLike], progress: Progress | None = None, **options: Unpack[_options.Stand]) -> StandResult:
     """Tells whether stacks stay up, by how much, and what falls.
 
-    None stands for the default that `cairnpack stand --help` shows. A length is a number, or text
+    None stands for the default. A length is a number, or text
     with a unit, such as "2mm".
 
     Args:
         stacks: Layouts, or the files of towers (.json), lists of boxes (.csv) or assemblies (.obj).
-        delta: How far every contact is shrunk for the stack to count as stable.
-        friction: Coulomb's coefficient, between blocks and at the floor and walls.
-        tilt: Find the angle at which it first falls, in the worst direction.
-        tilt_axis: Tilt about this axis alone; about "+y", things fall towards +x.
-        sequence: Check after every placement, and name the first that fails.
-        base: The only ground there is, from the origin, as "48x40in" or (1200, 800).
-        gap: Faces that are apart, or overlap, by less than this touch.
-        no_margin: Give the verdict without the margin, which is quicker.
-        units: The unit of stacks that name none.
-        threads: Accepted as by the other functions; the work takes one thread.
-        output: A file for one stack's layout, in any format of `export`.
-        picture: A .png or .svg file for its picture, with the forces or what falls.
-        quiet: Issue no `Note`.
         progress: Is called with the fraction done.
+        **options
 
     Returns:
         The tables `results` and `errors`. With one stack, its `verdict`, `margin`, `falling`,
@@ -82,43 +67,19 @@ def stand(
     Raises:
         InputError: If no stack has an answer. Otherwise, each bad one gives a `ResultWarning`.
     """
-    options = {**locals(), "base": None if base is None else text(base, "x")}
-    with calling() as call:
-        return StandResult(call.run("stand", _names(call, stacks), options))
+    return StandResult(call("stand", {"stacks": _several(stacks), **options}, progress))
 
 
-def measure(
-    *layouts: LayoutLike | Iterable[LayoutLike],
-    symmetry: int | None = None,
-    periodic: bool = False,
-    kernel_width: str | float | None = None,
-    range: str | float | None = None,
-    contact_gap: float | None = None,
-    margin: float | None = None,
-    threads: int | None = None,
-    output: PathLike | None = None,
-    picture: PathLike | None = None,
-    quiet: bool = False,
-    progress: Progress | None = None,
-) -> MeasureResult:
+@command
+def measure(*layouts: LayoutLike | Iterable[LayoutLike], progress: Progress | None = None, **options: Unpack[_options.Measure]) -> MeasureResult:
     """Tells how dense and how ordered layouts are.
 
-    None stands for the default that `cairnpack measure --help` shows.
+    None stands for the default.
 
     Args:
         layouts: Layouts or their files; several are pooled as samples of one process.
-        symmetry: The m of g_m; in 3D, the degree of its counterpart.
-        periodic: Join the opposite faces of the container, which must be a box.
-        kernel_width: The Gaussian kernel's standard deviation, a length.
-        range: How far the correlations and the entropy reach, such as 5 or "40mm".
-        contact_gap: The widest gap that is a contact, as a fraction of the smaller body's gauge.
-        margin: How many body lengths the correlations keep clear of the walls and the surface.
-        threads: How many threads work; it changes no result.
-        output: A folder for all tables and plots, or a file for the report (.json) or the
-            correlations (.csv).
-        picture: A .png or .svg file for all plots in one overview.
-        quiet: Issue no `Note`.
         progress: Is called with the fraction done.
+        **options
 
     Returns:
         The densities, `contacts_per_body`, `order`, `entropy`, `correlation`, `voidage` and the
@@ -127,28 +88,16 @@ def measure(
     Raises:
         InputError: If a file or option is malformed, or the layouts can't be pooled.
     """
-    options = dict(locals())
-    with calling() as call:
-        return MeasureResult(call.run("measure", _names(call, layouts), options))
+    return MeasureResult(call("measure", {"layouts": _several(layouts), **options}, progress))
 
 
-def check(
-    layout: LayoutLike,
-    *,
-    tolerance: float | None = None,
-    output: PathLike | None = None,
-    picture: PathLike | None = None,
-    quiet: bool = False,
-) -> CheckResult:
+@command
+def check(layout: LayoutLike, **options: Unpack[_options.Check]) -> CheckResult:
     """Verifies that no bodies of a layout overlap or stick out.
 
     Args:
         layout: A layout, or any file that `Layout.read` takes.
-        tolerance: The greatest valid overlap or protrusion, as a fraction of the smaller body's
-            gauge; None for the default that `cairnpack check --help` shows.
-        output: A file for the layout, in any format of `export`.
-        picture: A .png or .svg file for its picture.
-        quiet: Issue no `Note`.
+        **options
 
     Returns:
         `valid`, `count`, `density`, `overlap`, `protrusion` and the table `problems`. The
@@ -157,29 +106,13 @@ def check(
     Raises:
         InputError: If the file is malformed. An invalid layout is an answer, and raises nothing.
     """
-    options = dict(locals())
-    with calling() as call:
-        names = _one_name(call, layout)
-        return CheckResult(call.run("check", names, options), names[0])
+    own = _only(layout)
+    source = os.path.join(own._folder, "<layout>") if isinstance(own, Layout) else own
+    return CheckResult(call("check", {"layout": _several([own])[0], **options}), source)
 
 
-def export(
-    layout: LayoutLike,
-    output: PathLike | None = None,
-    *,
-    instanced: bool = False,
-    ground: bool = False,
-    facet_size: float | str | None = None,
-    thickness: float | str | None = None,
-    shrink: float | None = None,
-    bridge: float | None = None,
-    contact_gap: float | None = None,
-    walls: bool = False,
-    inlet: float | str | None = None,
-    outlet: float | str | None = None,
-    picture: PathLike | None = None,
-    quiet: bool = False,
-) -> Result:
+@command
+def export(layout: LayoutLike, output: PathLike | None = None, **options: Unpack[_options.Export]) -> Result:
     """Writes a layout in the format that a file's extension names.
 
     A length is a number in the layout's unit, or text such as `"0.5mm"`. Of a result, only the
@@ -188,18 +121,7 @@ def export(
     Args:
         layout: A layout, or any file that `Layout.read` takes.
         output: The file.
-        instanced: In a .glb, a node for each kind rather than for each object.
-        ground: In a .glb, a mesh of the ground too.
-        facet_size: In a mesh, the longest step along a round surface.
-        thickness: In a mesh, what a 2D layout is extruded to.
-        shrink: In a mesh, the fraction of its size that each body loses.
-        bridge: In a mesh, the width of cylinders across contacts, over the smaller gauge.
-        contact_gap: The widest gap that is bridged, over the smaller gauge.
-        walls: In a mesh, the container too, as `wall`, `inlet` and `outlet`.
-        inlet: The same, with the inlet this far below the floor.
-        outlet: The same, with the outlet this far above the lid.
-        picture: A .png or .svg file for a picture.
-        quiet: Issue no `Note`.
+        **options
 
     Returns:
         The `count` of bodies, the `files` that were written, and for a mesh its volumes in `mesh`.
@@ -207,7 +129,5 @@ def export(
     Raises:
         InputError: If the format doesn't suit the layout, or the file can't be written.
     """
-    options = dict(locals())
-    with calling() as call:
-        reply = call.run("export", _one_name(call, layout), options)
+    reply = call("export", {"layout": _several([_only(layout)])[0], "output": output, **options})
     return Result(json.loads(reply.json), reply.summary)

@@ -14,13 +14,19 @@ class InputError(ValueError):
         remedy: What can be done about it.
         file: The file that is at fault, or None.
         place: The line, key or option that is at fault, or None.
+        kind: "option", "file", "malformed", "version", "does_not_fit", "limit", "bug" or "invalid".
     """
 
     def __init__(
-        self, cause: str, remedy: str, file: str | None = None, place: str | None = None
+        self,
+        cause: str,
+        remedy: str,
+        file: str | None = None,
+        place: str | None = None,
+        kind: str = "invalid",
     ) -> None:
-        super().__init__(cause, remedy, file, place)
-        self.cause, self.remedy, self.file, self.place = cause, remedy, file, place
+        super().__init__(cause, remedy, file, place, kind)
+        self.cause, self.remedy, self.file, self.place, self.kind = cause, remedy, file, place, kind
 
     def __str__(self) -> str:
         where = "".join(f"{part}: " for part in (self.file, self.place) if part)

@@ -34,17 +34,17 @@ class Dispatcher:
         self._done: queue.SimpleQueue[int] = queue.SimpleQueue()
         self._shared: dict[bytes, object] = {}
         self._key = ""
-        self._parcel: list[object] = []
+        self._messages: list[object] = []
 
-    def begin(self, parcel: list[str]) -> None:
+    def begin(self, messages: list[str]) -> None:
         """Takes the combination of the next runs: its settings, container and shapes."""
-        pieces = [piece.encode() for piece in parcel]
+        pieces = [piece.encode() for piece in messages]
         digests = [hashlib.sha256(piece).digest() for piece in pieces]
         for digest, piece in zip(digests, pieces, strict=True):
             if digest not in self._shared:
                 self._shared[digest] = self._share(zlib.compress(piece, 1))
         self._key = hashlib.sha256(b"".join(digests)).hexdigest()
-        self._parcel = [self._shared[digest] for digest in digests]
+        self._messages = [self._shared[digest] for digest in digests]
 
     def _share(self, piece: bytes) -> object:
         """What stands for a piece in the arguments of any number of tasks."""
@@ -52,7 +52,7 @@ class Dispatcher:
 
     def submit(self, ticket: int, seed: int) -> None:
         """Orders one run."""
-        arguments = (_native.VERSION, self._sweep, self._key, seed, *self._parcel)
+        arguments = (_native.VERSION, self._sweep, self._key, seed, *self._messages)
         future = self._pending[ticket] = self._executor.submit(self._task, *arguments)
         future.add_done_callback(lambda _: self._done.put(ticket))
 

@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import for_each, indices, rows, to_json
-from ._call import Call, calling, drawn
+from ._call import call, drawn
 from ._errors import InputError, Note, warn
-from ._shapes import PathLike, ShapeLike, spread
+from ._shapes import PathLike, ShapeLike, held, spread
 
 
 class Layout:
@@ -87,11 +87,10 @@ class Layout:
             "fixed": each("fixed", fixed) != 0,
             "names": [None if name is None else str(name) for name in names],
         }
-        with calling() as call:
-            space = None if container is None else call.shape(container)
-            words = [call.shape(shape) for shape in listed]
-            built, notes = _native.Layout.build(words, space, units, (spacing, margin), bodies)
-            warn(map(call.reworded, notes), Note)
+        space = None if container is None else held(container)
+        listed = [held(shape) for shape in listed]
+        built, notes = _native.Layout.build(listed, space, units, (spacing, margin), bodies)
+        warn(notes, Note)
         self._native, self._folder = built, ""
 
     @classmethod
@@ -120,8 +119,7 @@ class Layout:
 
     def save(self, path: PathLike) -> list[Path]:
         """Writes it as `export` does by default, and returns the files' paths."""
-        with calling() as call:
-            reply = call.run("export", [self._held_by(call)], {"output": path})
+        reply = call("export", {"layout": self._held(), "output": path})
         return [Path(file) for file in json.loads(reply.json)["files"]]
 
     def columns(self) -> dict[str, Any]:
@@ -146,8 +144,9 @@ class Layout:
             "elevation": self.elevations,
         }
 
-    def _held_by(self, call: Call) -> str:
-        return call.hold(self._native, self._folder)
+    def _held(self, label: str = "<layout>") -> _native.Held:
+        """Under a name in the folder that its scene's files are named from."""
+        return self._native.held(os.path.join(self._folder, label))
 
     def _column(self, name: str, *row: int) -> NDArray[Any]:
         array = self._native.column(name).reshape(len(self), *row)

@@ -1,5 +1,6 @@
 """Shapes from arrays and from other libraries' objects."""
 
+import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -8,7 +9,8 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import indices, rows
+from . import _native
+from ._arrays import indices, rows, to_json
 from ._errors import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -104,20 +106,25 @@ def _depth(value: Any) -> int:
     return depth + np.ndim(value) if is_numeric else 0
 
 
-def described(shape: Any) -> dict[str, Any]:
-    """A shape that is no word or path, as the JSON file of a part holds it."""
+def held(shape: Any) -> object:
+    """A shape as a command takes it: a word, a path, or what stands in for a file."""
+    if isinstance(shape, str | os.PathLike):
+        return shape
+    if isinstance(shape, Part):
+        angles = [] if shape.rotations is None else [shape.rotations]
+        return [held(shape.shape), shape.quantity, *angles]
     if isinstance(shape, Mapping):
-        return dict(shape)
+        text = json.dumps(dict(shape), default=to_json)
+        return _native.Held.json(str(shape.get("name") or "shape"), text)
     if isinstance(shape, Mesh):
         vertices = rows("vertices", shape.vertices, 3)
         triangles = indices("triangles", rows("triangles", shape.triangles, 3))
-        form = {"type": "mesh", "vertices": vertices, "triangles": triangles}
-        return {"name": shape.name, "units": shape.units, **form}
+        return _native.Held.mesh(shape.name, shape.units, vertices, triangles.astype(np.uint32))
     if isinstance(shape, Polygon):
         holes = [rows("holes", hole, 2) for hole in shape.holes]
         form = {"polygon": rows("outline", shape.outline, 2), "holes": holes}
-        return {"name": shape.name, "units": shape.units, **form}
-    return described(_recognised(shape))
+        return held({"name": shape.name, "units": shape.units, **form})
+    return held(_recognised(shape))
 
 
 def _recognised(shape: Any) -> Mesh | Polygon:

@@ -1,20 +1,26 @@
 """`sweep`."""
 
+from __future__ import annotations
+
 import csv
 import json
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._call import Call, Progress, calling
+from ._call import Progress, call, command
 from ._dask import DaskDispatcher, is_client
 from ._errors import InputError
 from ._executor import Dispatcher, Executor
 from ._record import Record, Result, Table
-from ._shapes import PathLike, spread
-from ._toml import toml
+from ._shapes import PathLike, held, spread
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
 
 
 class SweepResult(Result):
@@ -42,20 +48,8 @@ class SweepResult(Result):
         self.summary = _table(folder / "summary.csv")
 
 
-def sweep(
-    study: PathLike | Mapping[str, Any],
-    output: PathLike,
-    *,
-    executor: Executor | None = None,
-    scheduler: str | None = None,
-    runs: int | None = None,
-    seed: int | None = None,
-    threads: int | None = None,
-    layouts: bool = False,
-    picture: PathLike | None = None,
-    quiet: bool = False,
-    progress: Progress | None = None,
-) -> SweepResult:
+@command
+def sweep(study: PathLike | Mapping[str, Any], output: PathLike, *, executor: Executor | None = None, progress: Progress | None = None, **options: Unpack[_options.Sweep]) -> SweepResult:
     """Pours every combination of a study's settings, and writes tables and plots to a folder.
 
     Each run is saved as it ends, so after Ctrl-C, or with a larger study, the same call computes
@@ -70,45 +64,34 @@ def sweep(
         output: The folder, which is made if it is missing.
         executor: A Dask `Client`, or any executor like those of `concurrent.futures`, to make the
             runs. It is left open. Its workers need this version of cairnpack, but no files.
-        scheduler: In place of that, the address of a Dask scheduler to connect to.
-        runs: The runs of each combination, in place of the study's.
-        seed: The seed, in place of the study's.
-        threads: How many threads work in this process. It changes no result.
-        layouts: Keep each run's layout, for `measure`.
-        picture: Also plot the density against each varied setting in one PNG or SVG.
-        quiet: Issue no `Note`.
-        progress: Called now and then with the fraction that is done.
+        progress: Is called with the fraction done.
+        **options
 
     Raises:
         InputError: The study is malformed, a file can't be written, or the executor is unfit or
             was lost. The runs that had finished are kept.
     """
-    options = dict(locals())
     if not isinstance(study, Mapping | str | os.PathLike):
         raise TypeError(f"the study must be a path or a dict, not {type(study).__name__}")
-    if executor is not None and not callable(getattr(executor, "submit", None)):
-        raise TypeError("the executor has no `submit`; for an address, use `scheduler=`")
-    if executor is not None and scheduler is not None:
-        raise InputError("there is both an executor and a scheduler", "give one of them")
-    with calling() as call:
-        if isinstance(study, Mapping):
-            name, text = "<study>", toml(_with_files(study, call))
-        else:
-            name, text = os.fsdecode(study), None
-        dispatcher = None
-        if executor is not None:
-            dispatcher = DaskDispatcher(executor) if is_client(executor) else Dispatcher(executor)
-        options["loan"] = {"text": text, "dispatcher": dispatcher}
-        return SweepResult(call.run("sweep", [name], options), Path(output))
+    dispatcher = None
+    if executor is not None:
+        if not callable(getattr(executor, "submit", None)):
+            raise TypeError("the executor has no `submit`; for an address, use `scheduler=`")
+        if options.get("scheduler") is not None:
+            raise InputError("there is both an executor and a scheduler", "give one of them")
+        dispatcher = DaskDispatcher(executor) if is_client(executor) else Dispatcher(executor)
+    study = _with_shapes(study) if isinstance(study, Mapping) else study
+    reply = call("sweep", {"study": study, "output": output, **options}, progress, dispatcher)
+    return SweepResult(reply, Path(output))
 
 
-def _with_files(study: Mapping[str, Any], call: Call) -> dict[str, Any]:
-    """The study with words and paths for its fixed shapes, which may have been arrays."""
+def _with_shapes(study: Mapping[str, Any]) -> dict[str, Any]:
+    """The study with its fixed shapes as a command takes them; they may have been arrays."""
     named = dict(study)
     if study.get("shape") is not None:
-        named["shape"] = [call.shape(shape) for shape in spread([study["shape"]])]
+        named["shape"] = [held(shape) for shape in spread([study["shape"]])]
     if study.get("container") is not None:
-        named["container"] = call.shape(study["container"])
+        named["container"] = held(study["container"])
     return named
 
 

@@ -15,14 +15,14 @@ _lock = threading.Lock()
 _ended: set[str] = set()
 
 
-def run(version: str, sweep: str, key: str, seed: int, *parcel: bytes) -> str | None:
+def run(version: str, sweep: str, key: str, seed: int, *messages: bytes) -> str | None:
     """The answer for one run; None if its sweep ends first.
 
     `version` must stay the first argument, so that any two releases can tell that they differ.
     """
     if version != _native.VERSION:
         raise ImportError(f"it has version {_native.VERSION}")
-    return _combination(key, parcel).run(seed, lambda: sweep not in _ended)
+    return _combination(key, messages).run(seed, lambda: sweep not in _ended)
 
 
 def end(sweep: str) -> None:
@@ -30,10 +30,10 @@ def end(sweep: str) -> None:
     _ended.add(sweep)
 
 
-def _combination(key: str, parcel: tuple[bytes, ...]) -> _native.Combination:
+def _combination(key: str, messages: tuple[bytes, ...]) -> _native.Combination:
     with _lock:
         if key not in _prepared:
-            _prepared[key] = _native.Combination([zlib.decompress(p).decode() for p in parcel])
+            _prepared[key] = _native.Combination([zlib.decompress(p).decode() for p in messages])
         _prepared.move_to_end(key)
         if len(_prepared) > _MOST_PREPARED:
             _prepared.popitem(last=False)

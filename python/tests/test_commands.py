@@ -144,7 +144,7 @@ def test_an_error_names_file_place_cause_and_remedy(cli, tmp_path):
         (lambda: cairnpack.pour(wall_friction="much"), "^wall_friction: `much` is not a number"),
         (lambda: cairnpack.pour("cube:1"), "no container"),
         (lambda: cairnpack.pour("--help", container="box:5x5x5"), "^--help: .* neither"),
-        (lambda: cairnpack.pour(runs=False), "^runs: `False` is not a whole"),
+        (lambda: cairnpack.pour(runs=False), "^runs: `false` is not a whole"),
         (lambda: cairnpack.nest("square:1", strip=2, time=1, iterations=1), "`iterations`"),
         (lambda: cairnpack.stand("tower.json", units="cubit"), "^units: `cubit` is not a unit"),
         (lambda: cairnpack.stand("missing.json"), "^missing.json: it can't be read"),
@@ -156,6 +156,26 @@ def test_bad_input_raises_in_pythons_words(call, message, capfd):
     with pytest.raises(cairnpack.InputError, match=message):
         call()
     assert capfd.readouterr() == ("", "")
+
+
+def test_an_error_has_a_kind_and_a_misspelt_keyword_is_refused():
+    for options, kind in [({"friction": -1}, "option"), ({"scale": "sieve.csv"}, "file")]:
+        with pytest.raises(cairnpack.InputError) as raised:
+            cairnpack.pour(**options)
+        assert pickle.loads(pickle.dumps(raised.value)).kind == kind
+    with pytest.raises(TypeError, match="unexpected keyword argument 'fricton'"):
+        cairnpack.pour(fricton=0.3)
+
+
+def test_a_mesh_in_memory_needs_no_temporary_file(monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+    corners = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)]
+    mesh = cairnpack.Mesh(corners, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)])
+    result = cairnpack.pour(mesh, container="box:3x3x3", count=2, runs=1)
+    assert result.parts[0].volume == pytest.approx(1 / 6)
+    with pytest.raises(cairnpack.InputError, match="^<mesh>: .*9"):
+        cairnpack.pour(cairnpack.Mesh(corners, [(0, 1, 9)] * 4), container="box:3x3x3")
 
 
 def test_an_input_is_never_overwritten(pile, tmp_path):

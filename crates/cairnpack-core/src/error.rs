@@ -2,12 +2,38 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// The result of anything that can be given bad input.
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// What sort of thing went wrong, for a program to match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An option is unknown, missing, malformed or out of its range.
+    Option,
+    /// A file can't be read or written.
+    File,
+    /// What a file holds makes no sense.
+    Malformed,
+    /// A file is of a newer version than this program reads.
+    Version,
+    /// A part doesn't fit its container or its stock.
+    DoesNotFit,
+    /// The input is larger than a stated limit.
+    Limit,
+    /// The program has failed, through no fault of the input.
+    Bug,
+    /// Any other input that can't be worked on.
+    Invalid,
+}
+
 /// Bad input. It displays as `file: place: cause; remedy`, leaving out what doesn't apply.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error {
+    kind: ErrorKind,
     file: Option<String>,
     place: Option<String>,
     cause: String,
@@ -17,7 +43,34 @@ pub struct Error {
 impl Error {
     /// An error with its cause and what the user can do about it.
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { file: None, place: None, cause: cause.into(), remedy: remedy.into() }
+        Self {
+            kind: ErrorKind::Invalid,
+            file: None,
+            place: None,
+            cause: cause.into(),
+            remedy: remedy.into(),
+        }
+    }
+
+    /// The same for input that exceeds a limit.
+    pub fn beyond_limit(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(cause, remedy).of_kind(ErrorKind::Limit)
+    }
+
+    /// A failure of the program's own.
+    pub fn bug(cause: impl Into<String>) -> Self {
+        Self::new(cause, "report this as a bug").of_kind(ErrorKind::Bug)
+    }
+
+    /// Gives it a kind, unless it has one other than [`ErrorKind::Invalid`].
+    #[must_use]
+    pub fn of_kind(self, kind: ErrorKind) -> Self {
+        if self.kind == ErrorKind::Invalid { Self { kind, ..self } } else { self }
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// Names the place, such as a line or a flag. A place named before becomes a part of it.

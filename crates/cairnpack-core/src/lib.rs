@@ -18,6 +18,7 @@ pub mod palette;
 mod progress;
 pub mod random;
 pub mod repair;
+pub mod request;
 mod scale;
 mod shape;
 pub mod spelling;
@@ -28,7 +29,7 @@ mod units;
 mod validity;
 pub mod words;
 
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use geometry::Geometry;
 pub use layout::{Layout, Placement, Provenance, Rotation};
 pub use progress::{Monitor, Unwatched};

@@ -26,5 +26,5 @@ pub fn require_few(count: usize, what: &str) -> Result<()> {
         return Ok(());
     }
     let cause = format!("it has more than the limit of {MAX_ELEMENTS} {what}");
-    Err(Error::new(cause, "export the part with a coarser mesh"))
+    Err(Error::beyond_limit(cause, "export the part with a coarser mesh"))
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::str::FromStr;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::random::Random;
 use crate::{Error, Result};
@@ -18,7 +18,7 @@ const FORMS: &str = "write uniform:0.8..1.2, normal:1,0.1 (mean, sd) or lognorma
 
 /// A distribution of the factor on a body's every length. It parses from `uniform:A..B`,
 /// `normal:MEAN,SD` and `lognormal:MEDIAN,SIGMA`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Scale {

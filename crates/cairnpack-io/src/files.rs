@@ -22,6 +22,7 @@ fn cannot_write(error: impl std::fmt::Display) -> Error {
         format!("it can't be written: {error}"),
         "choose a folder that exists, has room and allows writing",
     )
+    .of_kind(cairnpack_core::ErrorKind::File)
 }
 
 /// The file that a path leads to, so that writing through a link leaves the link in place.
@@ -41,14 +42,18 @@ fn draft_for(path: &Path) -> Result<NamedTempFile> {
         found => found.ok(),
     };
     if path.to_string_lossy().ends_with(std::path::is_separator) {
-        return Err(Error::new("it names a folder", "name a file"));
+        return Err(
+            Error::new("it names a folder", "name a file").of_kind(cairnpack_core::ErrorKind::File)
+        );
     }
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
-        return Err(Error::new("it exists, and is not a plain file", "name a file"));
+        return Err(Error::new("it exists, and is not a plain file", "name a file")
+            .of_kind(cairnpack_core::ErrorKind::File));
     }
     // Renaming would replace it all the same.
     if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
-        return Err(Error::new("it exists, and is read-only", "write to another file"));
+        return Err(Error::new("it exists, and is read-only", "write to another file")
+            .of_kind(cairnpack_core::ErrorKind::File));
     }
     let create = |draft: &Path| File::create_new(draft);
     let draft = tempfile::Builder::new().prefix(".cairnpack-").make_in(folder_of(path), create);

@@ -158,7 +158,7 @@ impl Document {
         let mut bytes = b"glTF\x02\0\0\0\0\0\0\0\0\0\0\0JSON".to_vec();
         let start = bytes.len();
         serde_json::to_writer(&mut bytes, &File { head, nodes, document: self })
-            .map_err(|error| Error::new(error.to_string(), "report this as a bug"))?;
+            .map_err(|error| Error::bug(error.to_string()))?;
         bytes.resize(bytes.len().next_multiple_of(4), b' ');
         let text = length(bytes.len() - start)?;
         if !self.binary.is_empty() {

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
-use cairnpack_core::{Error, Result};
+use cairnpack_core::{Error, ErrorKind, Result};
 
 use crate::text;
 
@@ -37,12 +37,13 @@ impl SizeLimit {
             return Ok(());
         }
         let cause = format!("it is larger than the limit of {} MB", self.megabytes);
-        Err(Error::new(cause, self.remedy))
+        Err(Error::beyond_limit(cause, self.remedy))
     }
 }
 
 fn cannot_read(error: std::io::Error) -> Error {
     Error::new(format!("it can't be read: {error}"), "check the path and the file's permissions")
+        .of_kind(ErrorKind::File)
 }
 
 /// The file, and its length if it has one.
@@ -95,9 +96,10 @@ pub fn guarded<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let said = panic.downcast_ref::<String>().map(String::as_str);
         let said = said.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
         let cause = format!("the reader failed on something in it ({said:.200})");
-        Err(Error::new(cause, "save it again, and please report this with the file"))
+        Err(Error::new(cause, "save it again, and please report this with the file")
+            .of_kind(ErrorKind::Bug))
     });
-    result.map_err(|error| error.in_file(path.display()))
+    result.map_err(|error| error.of_kind(ErrorKind::Malformed).in_file(path.display()))
 }
 
 /// Keeps the panics that readers turn into errors off standard error. It holds for the whole

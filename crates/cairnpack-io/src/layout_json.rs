@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use cairnpack_core::{Error, Layout, Result};
+use cairnpack_core::{Error, ErrorKind, Layout, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::ser::Formatter;
 
@@ -39,7 +39,7 @@ pub fn parse(text: &str) -> Result<Layout> {
             let cause = format!(
                 "it is a layout of version {version}, and this cairnpack reads up to version {VERSION}"
             );
-            return Err(Error::new(cause, "install a newer cairnpack"));
+            return Err(Error::new(cause, "install a newer cairnpack").of_kind(ErrorKind::Version));
         }
         _ => {
             return Err(Error::new(

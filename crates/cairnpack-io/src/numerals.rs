@@ -8,8 +8,6 @@ const MARKS: [(char, &str); 2] = [('.', "point"), (',', "comma")];
 pub struct Numerals {
     /// For each of the [`MARKS`], whether it is a decimal one even before three digits.
     is_decimal: [bool; 2],
-    /// Says so, if that is a guess.
-    pub note: Option<String>,
 }
 
 fn may_be_thousands(text: &str, mark: char) -> bool {
@@ -22,34 +20,16 @@ fn may_be_thousands(text: &str, mark: char) -> bool {
 
 impl Numerals {
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> Self {
-        let (mut shown, mut doubtful, mut has_hundreds) = ([false; 2], [None; 2], false);
+        let (mut shown, mut doubtful) = ([false; 2], [false; 2]);
         for cell in cells {
-            has_hundreds |= cell.parse::<u32>().is_ok_and(|whole| whole >= 100);
             for (i, (mark, _)) in MARKS.into_iter().enumerate() {
-                if may_be_thousands(cell, mark) {
-                    doubtful[i].get_or_insert(cell);
-                } else {
-                    shown[i] |= cell.contains(mark);
-                }
+                doubtful[i] |= may_be_thousands(cell, mark);
+                shown[i] |= cell.contains(mark) && !may_be_thousands(cell, mark);
             }
         }
-        let mut note = None;
-        let is_decimal = [0, 1].map(|i| {
-            if shown[i] || shown[1 - i] || doubtful[1 - i].is_some() {
-                return shown[i];
-            }
-            // Languages with decimal commas part cells by semicolons, and never by commas.
-            match (MARKS[i].0, delimiter) {
-                ('.', b',') => return true,
-                (',', b',' | b'\t') => return false,
-                _ => {}
-            }
-            if let Some(cell) = doubtful[i].filter(|_| !has_hundreds) {
-                note = Some(format!("took the {} in `{cell}` for a decimal one", MARKS[i].1));
-            }
-            !has_hundreds
-        });
-        Self { is_decimal, note }
+        // Languages with decimal commas part cells by semicolons, and never by commas.
+        let is_english = delimiter == b',' && !shown[1] && !doubtful[1];
+        Self { is_decimal: [shown[0] || is_english, shown[1]] }
     }
 
     /// A cell's number, if it is one.
@@ -71,25 +51,23 @@ mod tests {
 
     #[test]
     fn a_doubtful_number_is_read_only_as_the_others_suggest() {
-        // The first cell's value, and whether that gets a note.
-        for (cells, delimiter, expected) in [
-            ("1.200 800", b',', Some(false)),
-            ("1,200 8", b',', None),
-            ("1.200 800", b';', None),
-            ("1,200 800", b';', None),
-            ("1,200 800 0,5", b';', Some(false)),
-            ("1.200 800 0.500", b'\t', Some(false)),
-            ("1.200 8,5", b';', None),
-            ("1,200 8.5", b'\t', None),
-            ("1.200 3,400", b';', None),
-            ("1,200 8", b';', Some(true)),
-            ("1.200 8", b'\t', Some(true)),
-            ("1.2000 800", b';', Some(false)),
+        for (cells, delimiter, is_read) in [
+            ("1.200 800", b',', true),
+            ("1,200 8", b',', false),
+            ("1.200 800", b';', false),
+            ("1,200 800", b';', false),
+            ("1,200 800 0,5", b';', true),
+            ("1.200 800 0.500", b'\t', true),
+            ("1.200 8,5", b';', false),
+            ("1,200 8.5", b'\t', false),
+            ("1.200 3,400", b';', false),
+            ("1,200 8", b';', false),
+            ("1.200 8", b'\t', false),
+            ("1.2000 800", b';', true),
         ] {
             let numerals = Numerals::of(cells.split(' '), delimiter);
             let value = numerals.read(cells.split(' ').next().unwrap()).ok().flatten();
-            let found = value.map(|value| (value, numerals.note.is_some()));
-            assert_eq!(found, expected.map(|is_noted| (1.2, is_noted)), "{cells}");
+            assert_eq!(value, is_read.then_some(1.2), "{cells}");
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use cairnpack_core::repair::mend;
-use cairnpack_core::{Error, Result};
+use cairnpack_core::request::HeldShape;
+use cairnpack_core::{Error, Result, Shape};
 
-use crate::contents::PartsFile;
+use crate::contents::{PartsFile, ShapeFile};
 use crate::input::{self, SizeLimit};
 use crate::{Fit, assemble, dxf, files, jagua, part_json, svg};
 
@@ -13,6 +14,26 @@ use crate::{Fit, assemble, dxf, files, jagua, part_json, svg};
 /// encloses its curves.
 pub fn read_parts(path: &Path) -> Result<PartsFile> {
     input::guarded(path, || read(path, Fit::Around))
+}
+
+/// Takes the parts that a program holds, as if they were read from a file.
+pub fn take_parts(held: &HeldShape) -> Result<PartsFile> {
+    match held {
+        HeldShape::Json(name, text) => {
+            input::guarded(Path::new(&held.to_string()), || from_json(text, name))
+        }
+        HeldShape::Mesh(name, unit, mesh) => {
+            let shape = Shape::new(name, mesh.clone().into());
+            Ok(ShapeFile { shape, unit: *unit, notes: Vec::new() }.into())
+        }
+    }
+}
+
+fn from_json(text: &str, name: &str) -> Result<PartsFile> {
+    match jagua::is_instance(text) {
+        true => jagua::parse(text, name),
+        false => Ok(part_json::parse(text, name, &mend)?.into()),
+    }
 }
 
 /// Reads a piece of stock: exactly one part, whose polygon lies inside its curves.
@@ -23,10 +44,7 @@ pub fn read_remnant(path: &Path) -> Result<PartsFile> {
 pub(crate) fn read(path: &Path, fit: Fit) -> Result<PartsFile> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     match files::extension(path).as_str() {
-        "json" => input::text(path, SizeLimit::DRAWING, |text| match text {
-            text if jagua::is_instance(text) => jagua::parse(text, &name),
-            text => Ok(part_json::parse(text, &name, &mend)?.into()),
-        }),
+        "json" => input::text(path, SizeLimit::DRAWING, |text| from_json(text, &name)),
         "dxf" => assemble(dxf::read(path)?, &name, fit),
         "svg" => assemble(svg::read(path)?, &name, fit),
         _ => Err(Error::new(

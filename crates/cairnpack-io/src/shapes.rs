@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use cairnpack_core::repair::{ContainerIs, cavity, mend};
+use cairnpack_core::request::HeldShape;
 use cairnpack_core::{Error, Result, Shape, Unit};
 use cairnpack_geom::mesh::Mesh;
 
@@ -19,6 +20,26 @@ pub fn read_shape(path: &Path) -> Result<ShapeFile> {
 /// Reads the space inside a container. A mesh may be that space, or the bin around it.
 pub fn read_container(path: &Path, is: Option<ContainerIs>) -> Result<ShapeFile> {
     read(path, &|raw| cavity(raw, is), Fit::Within)
+}
+
+/// Mends a part that a program holds, as if it were read from a file.
+pub fn take_shape(held: &HeldShape) -> Result<ShapeFile> {
+    take(held, &mend)
+}
+
+/// The same for a container.
+pub fn take_container(held: &HeldShape, is: Option<ContainerIs>) -> Result<ShapeFile> {
+    take(held, &|raw| cavity(raw, is))
+}
+
+fn take(held: &HeldShape, solidify: Solidify) -> Result<ShapeFile> {
+    input::guarded(Path::new(&held.to_string()), || match held {
+        HeldShape::Json(name, text) => part_json::parse(text, name, solidify),
+        HeldShape::Mesh(name, unit, raw) => {
+            let (mesh, notes) = solidify(raw)?;
+            Ok(ShapeFile { shape: Shape::new(name, mesh.into()), unit: *unit, notes })
+        }
+    })
 }
 
 fn read(path: &Path, solidify: Solidify, fit: Fit) -> Result<ShapeFile> {

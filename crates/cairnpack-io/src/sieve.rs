@@ -165,7 +165,6 @@ fn parse(text: &str) -> Result<SieveFile> {
         return Err(Error::new("it lists no sieve, or no material", FORM));
     };
     let mut notes = vec![columns.reading];
-    notes.extend(numerals.note);
     if pan > 0.0 {
         passing.insert(0, [finest / SIEVE_STEP, 0.0]);
         notes.push(format!(

@@ -41,7 +41,10 @@ pub struct Table<H> {
 pub fn table<H>(text: &str, header: impl Fn(&Row) -> Option<H>) -> Result<Option<Table<H>>> {
     let text = text.replace("\r\n", "\n");
     let too_many = |what: String| {
-        Err(Error::new(format!("it has more than the limit of {what}"), "remove what isn't needed"))
+        Err(Error::beyond_limit(
+            format!("it has more than the limit of {what}"),
+            "remove what isn't needed",
+        ))
     };
     for (number, line) in (1..).zip(text.lines()) {
         if line.len() > MAX_LINE_BYTES {

@@ -107,7 +107,7 @@ pub(crate) fn encode_rows(rows: impl Iterator<Item = impl AsRef<[Cell]>>) -> Res
 }
 
 fn malformed(error: impl std::fmt::Display) -> Error {
-    Error::new(format!("the table is malformed: {error}"), "report this as a bug")
+    Error::bug(format!("the table is malformed: {error}"))
 }
 
 #[test]

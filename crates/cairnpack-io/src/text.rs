@@ -4,15 +4,17 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use cairnpack_core::{Error, Result};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use glam::DVec3;
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark. What is neither is taken to be Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.strip_prefix('\u{FEFF}').unwrap_or(text).into(),
-        // A byte-order mark overrules the encoding that is named.
-        Err(_) => encoding_rs::WINDOWS_1252.decode(bytes).0,
-    }
+    decode_or(bytes, WINDOWS_1252)
+}
+
+/// The same, for a file that names its own `legacy` encoding. A byte-order mark overrules either.
+pub fn decode_or<'a>(bytes: &'a [u8], legacy: &'static Encoding) -> Cow<'a, str> {
+    if str::from_utf8(bytes).is_ok() { UTF_8 } else { legacy }.decode(bytes).0
 }
 
 /// The lines, with their numbers from 1, whichever way they end.

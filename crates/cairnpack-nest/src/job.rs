@@ -1,6 +1,6 @@
 //! A nesting from its options to its layout.
 
-use cairnpack_core::{Error, Monitor, Result};
+use cairnpack_core::{Error, ErrorKind, Monitor, Result};
 
 use crate::budget::Meter;
 use crate::mixed::{Job, Workshop};
@@ -27,7 +27,8 @@ fn nothing_fits(options: &NestOptions, shop: &Workshop) -> Error {
     let problem = shop.problem;
     if shop.ways.iter().any(|ways| !ways.is_empty()) {
         let remedy = "check the units, or allow more time, a smaller margin or more rotations";
-        return Error::new("no place was found for any part on the remnant", remedy);
+        return Error::new("no place was found for any part on the remnant", remedy)
+            .of_kind(ErrorKind::DoesNotFit);
     }
     let stock = match options.stock {
         Stock::Strip(_) => "strip",
@@ -54,7 +55,7 @@ fn nothing_fits(options: &NestOptions, shop: &Workshop) -> Error {
     let remedy =
         format!("check the units, or allow a larger {stock}, a smaller margin or more rotations");
     let name = &options.parts[problem.kinds[kind].item].shape.name;
-    Error::new(cause, remedy).at(format!("`{name}`"))
+    Error::new(cause, remedy).of_kind(ErrorKind::DoesNotFit).at(format!("`{name}`"))
 }
 
 /// Lays the parts on the least stock that the search finds. `clock` gives the seconds since the job
@@ -73,7 +74,7 @@ pub fn nest(
         if most > MAX_COPIES as f64 {
             let cause =
                 format!("the stock has the area of {most:.0} parts, and the limit is {MAX_COPIES}");
-            return Err(Error::new(cause, "check the units, or fill a smaller sheet"));
+            return Err(Error::beyond_limit(cause, "check the units, or fill a smaller sheet"));
         }
         let effort = match options.effort {
             Effort::Seconds(all) => Effort::Seconds((all - SECONDS_PER_COPY * most).max(all / 2.0)),

@@ -1,5 +1,6 @@
 //! What to nest, on what, and for how long.
 
+use cairnpack_core::request::Form;
 use cairnpack_core::{Error, Geometry, Result, Shape, Unit};
 use serde::Serialize;
 
@@ -35,6 +36,8 @@ impl std::str::FromStr for Rotations {
         text.split(',').map(angle).collect::<Result<_>>().map(Self::Only)
     }
 }
+
+cairnpack_core::from_text!(Rotations, Form::Numbers);
 
 /// How long a search goes on, unless it reaches the bound from area first.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

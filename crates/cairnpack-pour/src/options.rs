@@ -1,15 +1,16 @@
 //! What to pour, into what, and how.
 
-use cairnpack_core::{Error, Geometry, Result, Scale, Shape, Unit};
-use serde::{Serialize, Serializer};
+use cairnpack_core::request;
+use cairnpack_core::request::Request;
+use cairnpack_core::threads::MAX_THREADS;
+use cairnpack_core::{Error, Geometry, Result, Scale, Shape, Unit, choices};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// The most bodies that one run may hold.
 pub const MAX_BODIES: usize = 10_000_000;
-const MAX_RUNS: usize = 1_000_000;
-const MAX_TAPS: usize = 100_000;
 
 /// How bodies come to rest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
@@ -22,7 +23,7 @@ pub enum Method {
 
 /// What is done about bodies that stick out above the rim. A fill and a given `count` keep the same
 /// rule, so that N fit just when a fill reaches N.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Lid {
@@ -37,7 +38,7 @@ pub enum Lid {
 }
 
 /// When a deposition ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Stop {
@@ -49,7 +50,7 @@ pub enum Stop {
 }
 
 /// What the shares of a mixture are shares of.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum MixBy {
@@ -62,134 +63,101 @@ pub enum MixBy {
     Mass,
 }
 
-macro_rules! named {
-    ($kind:ident, $what:literal, $($name:literal => $value:ident),+) => {
-        impl std::str::FromStr for $kind {
-            type Err = Error;
+choices!(Method, "method", "dynamics" => Dynamics, "deposit" => Deposit);
+choices!(Lid, "lid rule", "level" => Level, "skim" => Skim, "untouched" => Untouched);
+choices!(Stop, "stopping rule", "full" => Full, "first" => First);
+choices!(MixBy, "way to mix by", "number" => Number, "volume" => Volume, "mass" => Mass);
 
-            fn from_str(text: &str) -> Result<Self> {
-                match text.trim().to_lowercase().as_str() {
-                    $($name => Ok(Self::$value),)+
-                    _ => Err(Error::new(
-                        format!("there is no {} `{text}`", $what),
-                        format!("use {}", [$($name),+].join(" or ")),
-                    )),
-                }
-            }
-        }
-    };
-}
+const MIXTURES: &str = "Mixtures";
+const PHYSICS: &str = "Physics";
 
-named!(Method, "method", "dynamics" => Dynamics, "deposit" => Deposit);
-named!(Lid, "lid rule", "level" => Level, "skim" => Skim, "untouched" => Untouched);
-named!(Stop, "stopping rule", "full" => Full, "first" => First);
-named!(MixBy, "way to mix by", "number" => Number, "volume" => Volume, "mass" => Mass);
-
-/// The settings of [`pour`](crate::pour). Start from [`PourOptions::new`] and change fields.
-///
-/// Shapes and container share one unit of length, and the masses one unit of mass.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct PourOptions {
-    /// What is poured. Several shapes come in random order.
-    #[serde(skip)]
-    pub shapes: Vec<Shape>,
-    /// The share of each shape, in any unit; by default they are equal.
-    pub mix: Option<Vec<f64>>,
-    /// What those are shares of.
-    pub mix_by: MixBy,
-    /// How the sizes vary; by default, each body has its shape's.
-    pub scale: Option<Scale>,
-    /// The space to fill, as a solid. Flat faces at its very top are its open mouth.
-    #[serde(serialize_with = "briefly")]
-    pub container: Geometry,
-    /// 2 or 3. It is needed only for balls in a ball, which are otherwise spheres.
-    #[serde(skip)]
-    pub dimension: Option<usize>,
-    /// The unit of length. It changes no result, and is recorded in the layout.
-    #[serde(skip)]
-    pub units: Option<Unit>,
-    /// How many real pours are made. The default, 0, makes as many as `precision` takes, or
-    /// estimates the answer from small samples where that is cheaper.
-    pub runs: usize,
-    /// Without `runs`: how near the mean must be to the truth, at 95%, as a share of it. Default
-    /// 0.02.
-    pub precision: f64,
-    /// Whether an estimate comes with one real pour of the whole container, for the report's
-    /// `layout`. That can take far longer than the estimate, and changes no figure. Default true.
-    #[serde(skip)]
-    pub layout: bool,
-    /// Pour just this many, and see whether the lid closes. By default the container is filled.
-    pub count: Option<usize>,
-    /// What is done about bodies that stick out. [`Method::Deposit`] goes by `stop` instead.
-    pub lid: Lid,
-    /// How bodies come to rest.
-    pub method: Method,
-    /// When a deposition ends.
-    pub stop: Stop,
-    /// How many times the container is tapped, and then topped up. Default 0.
-    pub shake: usize,
-    /// How far a tap moves the container, in body lengths. Default 0.25.
-    pub shake_amplitude: f64,
-    /// Coulomb's coefficient between two bodies. More gives a looser pile. Default 0.5.
-    pub friction: f64,
-    /// The same between a body and the container; by default equal to `friction`.
-    pub wall_friction: Option<f64>,
-    /// The share of its speed that a body keeps in a bounce, from 0 to 1. Default 0.
-    pub restitution: f64,
-    /// The greatest overlap or protrusion allowed in the result, as a fraction of the smaller
-    /// gauge. Less takes longer. Default 0.005.
-    pub overlap: f64,
-    /// Turns off every shortcut, for validation. Many times slower.
-    pub reference: bool,
-    /// The mass of one body of each shape, at scale 1. If only the first is given, the other
-    /// shapes are of the same material.
-    pub part_mass: Vec<f64>,
-    /// The most that the contents may weigh; the pour stops there. Needs `part_mass`.
-    pub max_mass: Option<f64>,
-    /// The same seed gives the same result. Default 1.
-    #[serde(skip)]
-    pub seed: u64,
-    /// How many threads work; by default one per core. It changes no result.
-    #[serde(skip)]
-    pub threads: Option<usize>,
-    /// Keeps how the bodies of the first run moved, as the report's `recording`. It changes no
-    /// result.
-    #[serde(skip)]
-    pub record: bool,
+request! {
+    /// The settings of [`pour`](crate::pour). Start from [`PourOptions::new`] and change fields.
+    ///
+    /// Shapes and container share one unit of length, and the masses one unit of mass.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(default = "Request::blank")]
+    #[non_exhaustive]
+    pub struct PourOptions {
+        /// What is poured. Several shapes come in random order.
+        #[serde(skip)]
+        pub shapes: Vec<Shape>,
+        /// The share of each shape, such as 3,1. By default they are equal.
+        pub mix: Option<Vec<f64>> => shown_as("SHARES").under(MIXTURES),
+        /// What the shares of a mix are shares of.
+        pub mix_by: MixBy => under(MIXTURES),
+        /// How the sizes vary; by default, each body has its shape's.
+        pub scale: Option<Scale>,
+        /// The space to fill, as a solid. Flat faces at its very top are its open mouth.
+        #[serde(serialize_with = "briefly", skip_deserializing)]
+        pub container: Geometry = Geometry::Ball { radius: 1.0 },
+        /// 2 or 3. It is needed only for balls in a ball, which are otherwise spheres.
+        #[serde(skip)]
+        pub dimension: Option<usize>,
+        /// The unit of length. It changes no result, and is recorded in the layout.
+        #[serde(skip)]
+        pub units: Option<Unit>,
+        /// Make just so many real pours. By default, a study makes 10, and `pour` as many as its
+        /// precision takes.
+        pub runs: usize => shown_as("N").within(1.0, 1e6),
+        /// How near the mean must be to the truth, at 95%, as a share of it. A large container is
+        /// estimated from small samples.
+        pub precision: f64 = 0.02 => shown_as("SHARE").within(0.001, 0.5).not_in_study(
+            "a study makes a fixed number of real pours, so it takes no precision",
+            "give `runs` instead"
+        ),
+        /// Whether an estimate comes with one real pour of the whole container, for the report's
+        /// `layout`. That can take far longer than the estimate, and changes no figure. Default true.
+        #[serde(skip)]
+        pub layout: bool = true,
+        /// Pour just so many: how likely is it that the lid closes, and how high is the pile? By
+        /// default the container is filled.
+        pub count: Option<usize> => shown_as("N").within(1.0, f64::MAX),
+        /// Whether what sticks out is thrown in again where the pile is low, is removed, or ends the
+        /// fill. A deposition has its own rule.
+        pub lid: Lid => plain(),
+        /// Whether bodies all move together, or are fixed one by one.
+        pub method: Method => under(PHYSICS),
+        /// Whether a deposition ends when it is full, or at the first body that sticks out.
+        pub stop: Stop => under(PHYSICS),
+        /// How many times the container is tapped, and then topped up.
+        pub shake: usize => shown_as("N").under(PHYSICS).within(0.0, 1e5),
+        /// How far a tap moves the container, in body lengths.
+        pub shake_amplitude: f64 = 0.25 => shown_as("LENGTHS").under(PHYSICS).within(0.001, 1.0),
+        /// Coulomb's coefficient between two bodies. More gives a looser pile.
+        pub friction: f64 = 0.5 => shown_as("MU").under(PHYSICS).within(0.0, 10.0),
+        /// The coefficient against the container; by default that between bodies.
+        pub wall_friction: Option<f64> => shown_as("MU").under(PHYSICS).within(0.0, 10.0),
+        /// The share of its speed that a body keeps in a bounce.
+        pub restitution: f64 => shown_as("E").under(PHYSICS).within(0.0, 1.0),
+        /// The greatest overlap or protrusion allowed in the result, as a fraction of the smaller
+        /// gauge. Less takes longer.
+        pub overlap: f64 = 0.005 => shown_as("FRACTION").under(PHYSICS),
+        /// Turn off every shortcut, for validation. It is many times slower.
+        pub reference: bool => under(PHYSICS),
+        /// The mass of one body of each shape, at scale 1. If only the first is given, the other
+        /// shapes are of the same material.
+        pub part_mass: Vec<f64>,
+        /// The most that the contents may weigh; the pour stops there. Needs `part_mass`.
+        pub max_mass: Option<f64>,
+        /// The same seed gives the same result.
+        #[serde(skip)]
+        pub seed: u64 = 1 => shown_as("N"),
+        /// How many threads work; by default one per core. It changes no result.
+        #[serde(skip)]
+        pub threads: Option<usize> => shown_as("N").within(1.0, MAX_THREADS as f64),
+        /// Keep how the bodies of the first run moved, for the viewer (.html) to replay. It changes
+        /// no result.
+        #[serde(skip)]
+        pub record: bool => not_in_study("a study writes no viewer", "record one of its runs with `pour`"),
+    }
 }
 
 impl PourOptions {
-    /// The default settings for pouring `shape` into `container`.
+    /// The default settings for pouring `shape` into `container`. `runs` is 0, which leaves their
+    /// number to `precision`.
     pub fn new(shape: Shape, container: Geometry) -> Self {
-        Self {
-            shapes: vec![shape],
-            mix: None,
-            mix_by: MixBy::default(),
-            scale: None,
-            container,
-            dimension: None,
-            units: None,
-            runs: 0,
-            precision: 0.02,
-            layout: true,
-            count: None,
-            lid: Lid::default(),
-            method: Method::default(),
-            stop: Stop::default(),
-            shake: 0,
-            shake_amplitude: 0.25,
-            friction: 0.5,
-            wall_friction: None,
-            restitution: 0.0,
-            overlap: 0.005,
-            reference: false,
-            part_mass: Vec::new(),
-            max_mass: None,
-            seed: 1,
-            threads: None,
-            record: false,
-        }
+        Self { shapes: vec![shape], container, ..Self::blank() }
     }
 
     /// The job's dimension: the container's, or else that of a shape.
@@ -210,25 +178,12 @@ impl PourOptions {
         }
         if let Some(count) = self.count.filter(|&count| count > MAX_BODIES) {
             let cause = format!("a count of {count} is more than the limit of 10 million bodies");
-            return Err(Error::new(cause, "pour fewer, and scale up from their bulk density"));
+            return Err(Error::beyond_limit(
+                cause,
+                "pour fewer, and scale up from their bulk density",
+            ));
         }
-        let whole = |value: Option<usize>| value.map(|value| value as f64);
-        let ranges = [
-            ("runs", whole(Some(self.runs.max(1))), 1.0, MAX_RUNS as f64),
-            ("precision", Some(self.precision), 0.001, 0.5),
-            ("count", whole(self.count), 1.0, MAX_BODIES as f64),
-            ("shake", whole(Some(self.shake)), 0.0, MAX_TAPS as f64),
-            ("shake amplitude", Some(self.shake_amplitude), 0.001, 1.0),
-            ("friction", Some(self.friction), 0.0, 10.0),
-            ("wall friction", self.wall_friction, 0.0, 10.0),
-            ("restitution", Some(self.restitution), 0.0, 1.0),
-        ];
-        for (name, value, low, high) in ranges {
-            if let Some(value) = value.filter(|value| !(low..=high).contains(value)) {
-                let remedy = format!("give a number from {low} to {high}");
-                return Err(Error::new(format!("{name} can't be {value}"), remedy));
-            }
-        }
+        self.require_ranges()?;
         let masses = self.part_mass.iter().map(|&mass| ("part mass", Some(mass)));
         let positives = [("overlap", Some(self.overlap)), ("max mass", self.max_mass)];
         for (name, value) in masses.chain(positives) {

@@ -1,7 +1,9 @@
 //! What all runs of a job share, and the way from its inner coordinates back to the user's.
 
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::{Error, Geometry, Layout, Placement, Provenance, Result, Rotation, Shape};
+use cairnpack_core::{
+    Error, ErrorKind, Geometry, Layout, Placement, Provenance, Result, Rotation, Shape,
+};
 use glam::{DQuat, DVec3};
 
 use crate::PourOptions;
@@ -141,7 +143,8 @@ impl<'a> Setup<'a> {
             let refusal = Error::new(
                 format!("the part, {size}, does not pass the container's mouth or neck"),
                 "check the units, and that the container's opening is at the top",
-            );
+            )
+            .of_kind(ErrorKind::DoesNotFit);
             (self.fits[index], self.access[index]) = (fit.ok_or(named(shape, refusal))?, access);
         }
         Ok(())
@@ -149,7 +152,7 @@ impl<'a> Setup<'a> {
 
     fn require_within_limits(&self) -> Result<()> {
         if self.expected_count() > MAX_BODIES as f64 {
-            return Err(Error::new(
+            return Err(Error::beyond_limit(
                 format!(
                     "the container would hold about {:.2e} bodies, more than the limit of 10 million",
                     self.expected_count()
@@ -159,7 +162,10 @@ impl<'a> Setup<'a> {
         }
         if self.container.width > MAX_WIDTH {
             let cause = format!("the container is more than {MAX_WIDTH} body lengths wide");
-            return Err(Error::new(cause, "check the units, or pour into a narrower container"));
+            return Err(Error::beyond_limit(
+                cause,
+                "check the units, or pour into a narrower container",
+            ));
         }
         Ok(())
     }
@@ -294,4 +300,5 @@ fn cannot_fit(part: &Part, scale: f64, options: &PourOptions, dimension: usize) 
         ),
         "check the units, or use a larger container",
     )
+    .of_kind(ErrorKind::DoesNotFit)
 }

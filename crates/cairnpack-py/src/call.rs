@@ -1,17 +1,17 @@
 //! Commands, run for Python in place of a terminal.
 
 use std::cell::RefCell;
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use cairnpack::cli::{self, Host, Tone};
 use cairnpack::{Error, Monitor, Result, SweepExecutor};
 use pyo3::prelude::*;
+use pyo3::types::PyMapping;
 
-use crate::error::exception;
+use crate::error::{exception, with_keywords};
 use crate::layout::Layout;
-use crate::sweep::Loan;
 use crate::watch::{Watch, watched};
+use crate::{fields, sweep, value};
 
 /// What a command had to say.
 #[derive(Default)]
@@ -45,8 +45,7 @@ impl Reply {
 
 struct Caller<'a> {
     watch: &'a Watch,
-    layouts: Vec<(PathBuf, Layout)>,
-    loan: Loan,
+    dispatcher: Option<Py<PyAny>>,
     reply: RefCell<Reply>,
 }
 
@@ -58,10 +57,11 @@ impl Host for Caller<'_> {
 
     fn tell(&self, tone: Tone, message: &str) {
         let mut reply = self.reply.borrow_mut();
+        let message = with_keywords(message.trim_start_matches("warning: "), "`");
         match tone {
             Tone::Remark => {}
-            Tone::Note => reply.notes.push(message.into()),
-            Tone::Warning => reply.warnings.push(message.trim_start_matches("warning: ").into()),
+            Tone::Note => reply.notes.push(message),
+            Tone::Warning => reply.warnings.push(message),
         }
     }
 
@@ -71,22 +71,14 @@ impl Host for Caller<'_> {
         json: &dyn Fn() -> serde_json::Result<String>,
         summary: &dyn Fn() -> String,
     ) -> Result<()> {
-        let json = json().map_err(|error| Error::new(error.to_string(), "report this as a bug"))?;
+        let json = json().map_err(|error| Error::bug(error.to_string()))?;
         let mut reply = self.reply.borrow_mut();
         (reply.json, reply.summary) = (json, summary());
         Ok(())
     }
 
-    fn held(&self, name: &Path) -> Option<cairnpack::Layout> {
-        self.layouts.iter().find(|own| own.0 == name).map(|own| own.1.to_owned_layout())
-    }
-
-    fn held_text(&self) -> Option<&str> {
-        self.loan.text.as_deref()
-    }
-
     fn executor(&self, scheduler: Option<&str>) -> Result<Option<Box<dyn SweepExecutor>>> {
-        self.loan.executor(scheduler)
+        sweep::executor(self.dispatcher.as_ref(), scheduler)
     }
 
     fn keeps(&self) -> bool {
@@ -106,26 +98,19 @@ impl Host for Caller<'_> {
     }
 }
 
-/// Runs a command, for which `layouts` stand in for the files of those names.
+/// Runs a command with options by their fields' names.
 #[pyfunction]
 pub fn call(
     py: Python<'_>,
-    arguments: Vec<OsString>,
-    layouts: Vec<(PathBuf, Py<Layout>)>,
+    name: &str,
+    options: &Bound<'_, PyMapping>,
     progress: Option<Bound<'_, PyAny>>,
-    loan: Option<Loan>,
+    dispatcher: Option<Py<PyAny>>,
 ) -> PyResult<Reply> {
-    let layouts = layouts.into_iter().map(|(name, own)| (name, own.get().clone())).collect();
+    let (command, values) = (fields::command(name)?, value::table(options, 0)?);
     let work = move |watch: &Watch| {
-        let caller =
-            Caller { watch, layouts, loan: loan.unwrap_or_default(), reply: RefCell::default() };
-        cli::call(arguments, &caller).map(|()| caller.reply.take())
+        let caller = Caller { watch, dispatcher, reply: RefCell::default() };
+        command.call(&values, &caller).map(|()| caller.reply.take())
     };
     watched(py, progress.as_ref(), work)?.map_err(exception)
-}
-
-/// The long flags of each command, and whether they take a value.
-#[pyfunction]
-pub fn flags() -> Vec<(String, Vec<(String, bool)>)> {
-    cli::flags()
 }

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cairnpack::{Error, Placement, Rotation};
+use cairnpack_core::request::Value;
 use cairnpack_core::transform;
 use numpy::{Element, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::error::exception;
+use crate::error::{exception, with_keywords};
+use crate::value::{Held, value};
 
 /// A valid layout, which never changes.
 #[derive(Clone)]
@@ -55,10 +57,6 @@ impl Bodies<'_> {
 }
 
 impl Layout {
-    pub fn to_owned_layout(&self) -> cairnpack::Layout {
-        cairnpack::Layout::clone(&self.0)
-    }
-
     fn gather<'py, T: Element, R: IntoIterator<Item = T>>(
         &self,
         py: Python<'py>,
@@ -84,25 +82,32 @@ impl Layout {
         Ok((stack.layout.into(), stack.notes))
     }
 
-    /// From words or files, and arrays, with the readers' notes.
+    /// From shapes as `pour` takes them, and arrays, with the readers' notes.
     #[staticmethod]
     fn build(
         py: Python<'_>,
-        shapes: Vec<String>,
-        container: Option<&str>,
+        shapes: &Bound<'_, PyAny>,
+        container: Option<&Bound<'_, PyAny>>,
         units: Option<&str>,
         clearances: (Option<f64>, Option<f64>),
         bodies: Bodies<'_>,
     ) -> PyResult<(Self, Vec<String>)> {
         let units =
             units.map(str::parse).transpose().map_err(|e: Error| exception(e.at("units")))?;
-        let read = py.detach(|| cairnpack::cli::read_shapes(&shapes, container, units));
+        let shapes = value("shapes", shapes, 0)?;
+        let container = container.map(|own| value("container", own, 0)).transpose()?;
+        let read = py.detach(|| cairnpack::cli::read_shapes(&shapes, container.as_ref(), units));
         let (mut layout, notes) = read.map_err(exception)?;
         let (count, dimension) = bodies.positions.as_array().dim();
         (layout.dimension, (layout.spacing, layout.margin)) = (dimension, clearances);
         layout.placements = (0..count).map(|i| bodies.placement(i)).collect();
         py.detach(|| layout.validate()).map_err(exception)?;
-        Ok((layout.into(), notes))
+        Ok((layout.into(), notes.iter().map(|note| with_keywords(note, "`")).collect()))
+    }
+
+    /// As an option's value, which messages call `path`.
+    fn held(&self, path: PathBuf) -> Held {
+        Held(Value::Layout(path, Arc::clone(&self.0)))
     }
 
     /// The bytes of its file.

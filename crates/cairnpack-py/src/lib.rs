@@ -2,9 +2,11 @@
 
 mod call;
 mod error;
+mod fields;
 mod layout;
 mod step;
 mod sweep;
+mod value;
 mod watch;
 
 use std::ffi::OsString;
@@ -25,10 +27,11 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<call::Reply>()?;
     module.add_class::<layout::Layout>()?;
     module.add_class::<sweep::Combination>()?;
+    module.add_class::<value::Held>()?;
     module.add("FOREST", cairnpack::scatter::Scene::FOREST)?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(call::call, module)?)?;
-    module.add_function(wrap_pyfunction!(call::flags, module)?)?;
+    module.add_function(wrap_pyfunction!(fields::keywords, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     Ok(())
 }

@@ -16,8 +16,8 @@ impl Dispatcher {
 }
 
 impl SweepExecutor for Dispatcher {
-    fn begin(&mut self, parcel: Vec<String>) -> Result<()> {
-        self.call("begin", (parcel,))
+    fn begin(&mut self, messages: Vec<String>) -> Result<()> {
+        self.call("begin", (messages,))
     }
 
     fn submit(&mut self, ticket: u64, seed: u64) -> Result<()> {
@@ -62,21 +62,14 @@ pub fn connect(address: &str) -> Result<Box<dyn SweepExecutor>> {
     })
 }
 
-/// What a function lends to its command.
-#[derive(Default, FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Loan {
-    /// The TOML of the study or scene, if it has no file.
-    pub text: Option<String>,
-    dispatcher: Option<Py<PyAny>>,
-}
-
-impl Loan {
-    pub fn executor(&self, scheduler: Option<&str>) -> Result<Option<Box<dyn SweepExecutor>>> {
-        match &self.dispatcher {
-            Some(own) => Ok(Some(Box::new(Dispatcher(Python::attach(|py| own.clone_ref(py)))))),
-            None => scheduler.map(connect).transpose(),
-        }
+/// The caller's dispatcher, or else one for the scheduler.
+pub fn executor(
+    dispatcher: Option<&Py<PyAny>>,
+    scheduler: Option<&str>,
+) -> Result<Option<Box<dyn SweepExecutor>>> {
+    match dispatcher {
+        Some(own) => Ok(Some(Box::new(Dispatcher(Python::attach(|py| own.clone_ref(py)))))),
+        None => scheduler.map(connect).transpose(),
     }
 }
 
@@ -87,8 +80,8 @@ pub struct Combination(SweepWorker);
 #[pymethods]
 impl Combination {
     #[new]
-    fn new(parcel: Vec<String>) -> PyResult<Self> {
-        SweepWorker::new(parcel).map(Self).map_err(exception)
+    fn new(messages: Vec<String>) -> PyResult<Self> {
+        SweepWorker::new(messages).map(Self).map_err(exception)
     }
 
     /// The answer for one seed; `None` if `is_wanted()` turns false first.

@@ -1,7 +1,7 @@
 //! A scene from its TOML text.
 
 use cairnpack_core::spelling::did_you_mean;
-use cairnpack_core::{Error, Result};
+use cairnpack_core::{Error, ErrorKind, Result};
 use serde::Deserialize;
 
 use crate::Scene;
@@ -38,7 +38,8 @@ pub fn require_known(version: u32) -> Result<()> {
     }
     let cause =
         format!("the scene is of version {version}, and this program knows up to {VERSION}");
-    Err(Error::new(cause, "use a newer cairnpack, or correct the version"))
+    Err(Error::new(cause, "use a newer cairnpack, or correct the version")
+        .of_kind(ErrorKind::Version))
 }
 
 impl Scene {

@@ -207,7 +207,7 @@ impl World {
                     "it spans the ground of about {:.0} million objects, and the limit is 100 million",
                     work / 1e6
                 );
-                Err(place(Error::new(
+                Err(place(Error::beyond_limit(
                     cause,
                     "ask for it in smaller regions; they fit together exactly",
                 )))

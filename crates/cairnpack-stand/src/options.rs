@@ -1,5 +1,6 @@
 //! What is asked of a stack.
 
+use cairnpack_core::request::Form;
 use cairnpack_core::{Error, Result};
 use serde::Serialize;
 
@@ -111,3 +112,5 @@ impl StandOptions {
         }
     }
 }
+
+cairnpack_core::from_text!(TiltAxis, Form::Choice(&["+x", "-x", "+y", "-y"]));

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use cairnpack_core::repair::ContainerIs;
-use cairnpack_io::ShapeFile;
+use cairnpack_core::request::Request;
 
-use crate::source::{Source, factor};
+use crate::shape_input::ShapeInput;
+use crate::source::{Role, Source, factor};
 use crate::{Error, Geometry, PourOptions, Result, Scale, Shape, Unit};
 
 /// The shapes and the container of a pour, read and brought to one unit.
@@ -30,7 +31,9 @@ impl PourInputs {
     /// # Errors
     /// If a word or file is malformed, the dimensions differ, or a file's unit is needed.
     pub fn read(shapes: &[impl AsRef<str>], container: &str, units: Option<Unit>) -> Result<Self> {
-        Reader { folder: Path::new(""), units, container_is: None }.read(shapes, container)
+        let reader = Reader { folder: Path::new(""), units, container_is: None };
+        let shapes: Vec<ShapeInput> = shapes.iter().map(ShapeInput::of).collect();
+        reader.read(&shapes, &ShapeInput::of(container), PourOptions::blank())
     }
 }
 
@@ -51,15 +54,6 @@ pub(crate) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn source<'a>(
-        &self,
-        text: &'a str,
-        read: impl Fn(&Path) -> Result<ShapeFile>,
-        notes: &mut Vec<String>,
-    ) -> Result<Source<'a>> {
-        Source::read(text, self.folder, self.units, read, notes)
-    }
-
     /// A sieve analysis, in the job's unit.
     pub fn sieve(&self, text: &str, job: Option<Unit>, notes: &mut Vec<String>) -> Result<Scale> {
         let file = cairnpack_io::read_sieve(&self.folder.join(text))?;
@@ -72,16 +66,15 @@ impl Reader<'_> {
     /// Without `common`, the unit is the container's, or else the first that is named.
     pub fn in_one_unit(
         &self,
-        shapes: &[impl AsRef<str>],
-        container: Option<&str>,
+        shapes: &[ShapeInput],
+        container: Option<&ShapeInput>,
         common: Option<Unit>,
     ) -> Result<Shapes> {
         let mut notes = Vec::new();
-        let hollow = |path: &Path| cairnpack_io::read_container(path, self.container_is);
-        let container = container.map(|text| self.source(text, hollow, &mut notes)).transpose()?;
-        let sources = shapes
-            .iter()
-            .map(|text| self.source(text.as_ref(), cairnpack_io::read_shape, &mut notes));
+        let mut read = |input, role| Source::read(input, role, self.folder, self.units, &mut notes);
+        let container =
+            container.map(|own| read(own, Role::Container(self.container_is))).transpose()?;
+        let sources = shapes.iter().map(|own| read(own, Role::Part));
         let sources = sources.collect::<Result<Vec<_>>>()?;
         if let Some(container) = &container {
             sources.iter().try_for_each(|source| require_same_dimension(source, container))?;
@@ -95,16 +88,21 @@ impl Reader<'_> {
         Ok(Shapes { shapes, container: container.map(|own| own.geometry), dimension, units, notes })
     }
 
-    pub fn read(&self, shapes: &[impl AsRef<str>], container: &str) -> Result<PourInputs> {
+    pub fn read(
+        &self,
+        shapes: &[ShapeInput],
+        container: &ShapeInput,
+        mut options: PourOptions,
+    ) -> Result<PourInputs> {
         let Shapes { shapes, container, dimension, units, notes } =
             self.in_one_unit(shapes, Some(container), None)?;
-        let Some((first, container)) = shapes.first().cloned().zip(container) else {
+        let Some(container) = container.filter(|_| !shapes.is_empty()) else {
             return Err(Error::new(
                 "there is nothing to pour",
                 "name a shape, such as cube:16mm or part.stl",
             ));
         };
-        let mut options = PourOptions::new(first, container);
+        options.container = container;
         (options.shapes, options.units, options.dimension) = (shapes, units, dimension);
         Ok(PourInputs { options, notes, mass_units: None })
     }

@@ -32,14 +32,14 @@
 //! | `sweep` | `pour` and `io`, and studies that vary a pour's settings |
 //! | `cli` (default) | all of these, and the `cairnpack` command |
 
+#[cfg(all(any(feature = "pour", feature = "nest"), feature = "io"))]
+mod shape_input;
 // For the binary and the Python package, and no promise.
 pub mod cli;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 #[cfg(feature = "io")]
 mod export;
-#[cfg(all(any(feature = "pour", feature = "nest"), feature = "io"))]
-mod flags;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod inputs;
 #[cfg(any(feature = "sweep", all(feature = "measure", feature = "io")))]
@@ -83,8 +83,8 @@ pub use cairnpack_check::check;
 pub use cairnpack_check::{CheckOptions, CheckReport, Problem, ProblemKind};
 pub use cairnpack_core::drawing::Drawing;
 pub use cairnpack_core::{
-    Error, Geometry, Layout, Monitor, Placement, Provenance, Result, Rotation, Scale, Shape, Unit,
-    Unwatched,
+    Error, ErrorKind, Geometry, Layout, Monitor, Placement, Provenance, Result, Rotation, Scale,
+    Shape, Unit, Unwatched,
 };
 /// Loads blocks that are stacked.
 ///

@@ -1,7 +1,6 @@
 //! Masses as users write them, such as `12g` or `15kg`.
 
-use std::str::FromStr;
-
+use cairnpack_core::request::{Form, FromValue, Value};
 use cairnpack_core::words::split_quantity;
 
 use crate::{Error, Result};
@@ -10,17 +9,19 @@ use crate::{Error, Result};
 const UNITS: [(&str, f64); 6] =
     [("mg", 1e-3), ("g", 1.0), ("kg", 1e3), ("t", 1e6), ("oz", 28.349_523_125), ("lb", 453.592_37)];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mass {
     pub value: f64,
     unit: Option<(&'static str, f64)>,
 }
 
-impl FromStr for Mass {
-    type Err = Error;
+impl FromValue for Mass {
+    const FORM: Form = Form::Quantity;
+    const SEPARATORS: &'static [char] = &[','];
 
-    fn from_str(text: &str) -> Result<Self> {
-        let (value, suffix) = split_quantity(text)?;
+    fn from_value(given: &Value) -> Result<Self> {
+        let text = given.to_string();
+        let (value, suffix) = split_quantity(text.trim())?;
         let unit = UNITS.into_iter().find(|(name, _)| suffix.eq_ignore_ascii_case(name));
         if unit.is_none() && !suffix.is_empty() {
             return Err(Error::new(

@@ -1,13 +1,59 @@
-//! A pour as users write it: words, file names and flags, all as text.
+//! A pour as users ask for it: with words and files, and with masses in their units.
 
 use std::path::{Path, PathBuf};
 
-use cairnpack_core::words;
+use cairnpack_core::repair::ContainerIs;
+use cairnpack_core::request::{Field, Form, FromValue, Request, Value, option_names};
+use cairnpack_core::{request, words};
 
-use crate::flags::{Flags, number, whole, yes_or_no};
 use crate::inputs::Reader;
 use crate::mass::Mass;
-use crate::{Error, PourInputs, Result};
+use crate::shape_input::ShapeInput;
+use crate::{Error, ErrorKind, PourInputs, PourOptions, Result, Scale, Unit};
+
+request! {
+    /// What must be read or converted before it is one of the [`PourOptions`].
+    #[derive(Clone, Debug, PartialEq)]
+    pub(crate) struct Unread {
+        /// STL, OBJ, 3MF or JSON files, or shape words such as cube:16mm. Several are a mixture.
+        pub shapes: Vec<ShapeInput> => operand("SHAPE"),
+        /// box:300x200x150mm, box:40x40, cylinder:10x30 (diameter x height), sphere:10, disc:10 or a
+        /// file. The last axis is up.
+        pub container: Option<ShapeInput> => shown_as("CONTAINER"),
+        /// Whether a container's mesh is the space to fill or the bin around it. By default that is
+        /// found out.
+        container_is: Option<ContainerIs> => plain(),
+        /// The unit of files that have none. By default it is the container's, if that is mm or unnamed.
+        units: Option<Unit> => shown_as("UNIT"),
+        /// The mass of one part, such as 12g, or of one of each shape, such as 12g,3g.
+        part_mass: Vec<Mass> => shown_as("MASS"),
+        /// The most that the contents may weigh, such as 15kg. The pour stops there.
+        max_mass: Option<Mass> => shown_as("MASS"),
+        /// How sizes vary: uniform:0.8..1.2, normal:MEAN,SD, lognormal:MEDIAN,SIGMA or a sieve
+        /// analysis (.csv).
+        scale: Option<Sizes> => shown_as("DISTRIBUTION").under("Mixtures"),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Sizes {
+    Formula(Scale),
+    /// The file of a sieve analysis.
+    Sieved(String),
+}
+
+impl FromValue for Sizes {
+    const FORM: Form = Form::Path;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        let text = value.to_string();
+        let is_table = cairnpack_io::has_extension(Path::new(&text), &["csv", "tsv", "txt"]);
+        match is_table && !words::is_word(&text) {
+            true => Ok(Self::Sieved(text)),
+            false => text.trim().parse().map(Self::Formula),
+        }
+    }
+}
 
 /// A pour in the words of the command line. The command and studies both go through it, so a flag
 /// means the same in each.
@@ -19,52 +65,54 @@ use crate::{Error, PourInputs, Result};
 /// assert_eq!(request.read()?.options.mix, Some(vec![3.0, 1.0]));
 /// # Ok::<(), cairnpack::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PourRequest {
-    shapes: Vec<String>,
-    flags: Flags,
+    pub(crate) unread: Unread,
+    options: PourOptions,
     folder: PathBuf,
+}
+
+impl Default for PourRequest {
+    fn default() -> Self {
+        Self::blank()
+    }
+}
+
+#[doc(hidden)]
+impl Request for PourRequest {
+    fn fields() -> Vec<&'static Field> {
+        <(Unread, PourOptions)>::fields()
+    }
+
+    fn blank() -> Self {
+        Self { unread: Unread::blank(), options: PourOptions::blank(), folder: PathBuf::new() }
+    }
+
+    fn put(&mut self, name: &str, value: &Value) -> Result<()> {
+        self.unread.put(name, value).and(self.options.put(name, value))
+    }
 }
 
 impl PourRequest {
     /// The flags of `cairnpack pour` that [`set`](Self::set) takes.
-    pub const FLAGS: &'static [&'static str] = &[
-        "container",
-        "container-is",
-        "units",
-        "runs",
-        "precision",
-        "count",
-        "lid",
-        "mix",
-        "mix-by",
-        "scale",
-        "part-mass",
-        "max-mass",
-        "seed",
-        "threads",
-        "method",
-        "stop",
-        "shake",
-        "shake-amplitude",
-        "friction",
-        "wall-friction",
-        "restitution",
-        "overlap",
-        "reference",
-    ];
+    pub const FLAGS: &'static [&'static str] = &option_names::<
+        { Unread::FIELDS.len() + PourOptions::FIELDS.len() - 1 },
+    >(&[Unread::FIELDS, PourOptions::FIELDS]);
 
     /// A pour of shapes, each a word such as `cube:16mm` or the path of a file.
     pub fn new(shapes: &[impl AsRef<str>]) -> Self {
-        Self { shapes: shapes.iter().map(|text| text.as_ref().into()).collect(), ..Self::default() }
+        let mut request = Self::blank();
+        request.unread.shapes = shapes.iter().map(ShapeInput::of).collect();
+        request
     }
 
     /// Sets a flag, named with `-` or `_` between its words. A list has commas between its values.
     ///
     /// # Errors
-    /// If there is no such flag. Its value is only looked at by [`read`](Self::read).
+    /// If there is no such flag, or the value is malformed. Files are only opened by
+    /// [`read`](Self::read).
     pub fn set(&mut self, flag: &str, value: impl Into<String>) -> Result<()> {
-        self.flags.set(Self::FLAGS, flag, value.into())
+        self.assign(flag, &Value::Text(value.into()))
     }
 
     /// Makes relative paths start from `folder`, not from the working directory.
@@ -74,86 +122,42 @@ impl PourRequest {
 
     /// The files that [`read`](Self::read) would open.
     pub fn files(&self) -> Vec<PathBuf> {
-        let named = ["container", "scale"].into_iter().filter_map(|flag| self.flags.get(flag));
-        let paths = self.shapes.iter().chain(named).map(|text| self.folder.join(text));
-        paths.filter(|path| path.is_file()).collect()
+        let Unread { shapes, container, scale, .. } = &self.unread;
+        let mut names: Vec<String> =
+            shapes.iter().chain(container).map(ToString::to_string).collect();
+        if let Some(Sizes::Sieved(file)) = scale {
+            names.push(file.clone());
+        }
+        names.iter().map(|name| self.folder.join(name)).filter(|path| path.is_file()).collect()
     }
 
-    /// Reads the files and the flags, as [`PourInputs::read`] describes.
+    /// Reads the files, as [`PourInputs::read`] describes.
     ///
     /// # Errors
-    /// If the container is missing, or a word, file or value is malformed.
+    /// If the container is missing, or a word or a file is malformed.
     pub fn read(&self) -> Result<PourInputs> {
-        let container = self.flags.get("container").ok_or_else(|| {
-            Error::new("there is no container", "add one, like --container box:300x200x150mm")
+        let &Unread { units, container_is, max_mass, .. } = &self.unread;
+        let Unread { shapes, container, part_mass, scale, .. } = &self.unread;
+        let container = container.as_ref().ok_or_else(|| {
+            let remedy = "add one, like --container box:300x200x150mm";
+            Error::new("there is no container", remedy).of_kind(ErrorKind::Option)
         })?;
-        let reader = Reader {
-            folder: &self.folder,
-            units: self.flags.value("units", str::parse)?,
-            container_is: self.flags.value("container-is", str::parse)?,
-        };
-        let mut inputs = reader.read(&self.shapes, container)?;
+        let reader = Reader { folder: &self.folder, units, container_is };
+        let mut inputs = reader.read(shapes, container, self.options.clone())?;
         let options = &mut inputs.options;
-        options.scale = match self.flags.get("scale") {
-            Some(text) if !words::is_word(text) && names_table(text) => {
-                Some(reader.sieve(text, options.units, &mut inputs.notes)?)
+        options.scale = match scale {
+            Some(Sizes::Sieved(file)) => {
+                Some(reader.sieve(file, options.units, &mut inputs.notes)?)
             }
-            _ => self.flags.value("scale", str::parse)?,
+            Some(Sizes::Formula(scale)) => Some(scale.clone()),
+            None => None,
         };
-        options.runs = self.flags.value("runs", at_least_one)?.unwrap_or(options.runs);
-        options.precision = self.flags.value("precision", share)?.unwrap_or(options.precision);
-        options.lid = self.flags.value("lid", str::parse)?.unwrap_or(options.lid);
-        options.count = self.flags.value("count", whole)?;
-        options.seed = self.flags.value("seed", whole)?.unwrap_or(options.seed);
-        options.threads = self.flags.value("threads", whole)?;
-        options.method = self.flags.value("method", str::parse)?.unwrap_or(options.method);
-        options.stop = self.flags.value("stop", str::parse)?.unwrap_or(options.stop);
-        options.shake = self.flags.value("shake", whole)?.unwrap_or(options.shake);
-        options.wall_friction = self.flags.value("wall-friction", number)?;
-        options.reference = self.flags.value("reference", yes_or_no)?.unwrap_or(options.reference);
-        for (flag, field) in [
-            ("shake-amplitude", &mut options.shake_amplitude),
-            ("friction", &mut options.friction),
-            ("restitution", &mut options.restitution),
-            ("overlap", &mut options.overlap),
-        ] {
-            *field = self.flags.value(flag, number)?.unwrap_or(*field);
-        }
-        options.mix_by = self.flags.value("mix-by", str::parse)?.unwrap_or(options.mix_by);
-        options.mix = self.flags.value("mix", |text| {
-            text.split([',', ':']).map(|share| number(share.trim().trim_end_matches('%'))).collect()
-        })?;
-
-        let masses =
-            self.flags.value("part-mass", |text| text.split(',').map(str::parse).collect())?;
-        let masses: Vec<Mass> = masses.unwrap_or_default();
-        let most: Option<Mass> = self.flags.value("max-mass", str::parse)?;
-        if let Some(&first) = masses.first().or(most.as_ref()) {
+        if let Some(&first) = part_mass.first().or(max_mass.as_ref()) {
             let in_unit = |mass: &Mass| mass.in_unit_of(first);
-            options.part_mass = masses.iter().map(in_unit).collect::<Result<_>>()?;
-            options.max_mass = most.as_ref().map(in_unit).transpose()?;
+            options.part_mass = part_mass.iter().map(in_unit).collect::<Result<_>>()?;
+            options.max_mass = max_mass.as_ref().map(in_unit).transpose()?;
             inputs.mass_units = first.unit_name();
         }
         Ok(inputs)
     }
-}
-
-/// The options take 0 for a number of runs that is left open, which a user says by silence.
-fn at_least_one(text: &str) -> Result<usize> {
-    match whole(text)? {
-        0 => Err(Error::new("runs can't be 0", "give a number from 1, or leave it out")),
-        runs => Ok(runs),
-    }
-}
-
-/// `0.02` or `2%`.
-fn share(text: &str) -> Result<f64> {
-    match text.trim().strip_suffix('%') {
-        Some(percent) => Ok(number(percent.trim())? / 100.0),
-        None => number(text),
-    }
-}
-
-fn names_table(text: &str) -> bool {
-    cairnpack_io::has_extension(Path::new(text), &["csv", "tsv", "txt"])
 }

@@ -2,36 +2,52 @@
 
 use std::path::Path;
 
+use cairnpack_core::repair::ContainerIs;
 use cairnpack_core::words;
-use cairnpack_io::ShapeFile;
 
+use crate::shape_input::ShapeInput;
 use crate::{Error, Result, Shape, Unit};
 
 /// A word or a file, in its own unit.
-pub struct Source<'a> {
-    pub text: &'a str,
+pub struct Source {
+    pub text: String,
     shape: Shape,
     pub dimension: Option<usize>,
     pub unit: Option<Unit>,
     is_file: bool,
 }
 
-impl<'a> Source<'a> {
+/// What a shape is read as.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Part,
+    Container(Option<ContainerIs>),
+}
+
+impl Source {
     /// A file is looked for in `folder`, and is in `file_unit` unless it names its own.
     pub fn read(
-        text: &'a str,
+        input: &ShapeInput,
+        role: Role,
         folder: &Path,
         file_unit: Option<Unit>,
-        read: impl Fn(&Path) -> Result<ShapeFile>,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
-        let path = folder.join(text);
-        if words::is_word(text) && !path.is_file() {
-            let word = words::parse(text)?;
-            let (shape, dimension) = (Shape::new(text, word.geometry), Some(word.dimension));
-            return Ok(Self { text, shape, dimension, unit: word.unit, is_file: false });
-        }
-        let file = read(&path)?;
+        let text = input.to_string();
+        let path = folder.join(&text);
+        let file = match (input, role) {
+            (ShapeInput::Held(held), Role::Part) => cairnpack_io::take_shape(held)?,
+            (ShapeInput::Held(held), Role::Container(is)) => {
+                cairnpack_io::take_container(held, is)?
+            }
+            _ if words::is_word(&text) && !path.is_file() => {
+                let word = words::parse(&text)?;
+                let (shape, dimension) = (Shape::new(&text, word.geometry), Some(word.dimension));
+                return Ok(Self { text, shape, dimension, unit: word.unit, is_file: false });
+            }
+            (_, Role::Part) => cairnpack_io::read_shape(&path)?,
+            (_, Role::Container(is)) => cairnpack_io::read_container(&path, is)?,
+        };
         notes.extend(file.notes.iter().map(|note| format!("{text}: {note}")));
         let (dimension, unit) = (file.shape.geometry.dimension(), file.unit.or(file_unit));
         Ok(Self { text, shape: file.shape, dimension, unit, is_file: true })

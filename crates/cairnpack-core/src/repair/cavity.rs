@@ -5,7 +5,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::{FRAC_PI_2, PI};
-use std::str::FromStr;
 
 use cairnpack_geom::UnionFind;
 use cairnpack_geom::mesh::{Mesh, area_vector, sides};
@@ -35,18 +34,6 @@ pub enum ContainerIs {
     Cavity,
     /// The walls around it.
     Shell,
-}
-
-impl FromStr for ContainerIs {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.to_lowercase().as_str() {
-            "cavity" => Ok(Self::Cavity),
-            "shell" => Ok(Self::Shell),
-            _ => Err(Error::new(format!("a container can't be `{text}`"), "use cavity or shell")),
-        }
-    }
 }
 
 /// The space to fill, as a solid, and notes on how it was found.

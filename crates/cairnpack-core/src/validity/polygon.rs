@@ -21,7 +21,7 @@ pub fn validate(outline: &[[f64; 2]], holes: &[Vec<[f64; 2]>]) -> Result<()> {
     }
     if outline.len() + holes.iter().map(Vec::len).sum::<usize>() > MAX_CORNERS {
         let cause = format!("it has more than the limit of {MAX_CORNERS} corners");
-        return Err(Error::new(cause, "simplify it"));
+        return Err(Error::beyond_limit(cause, "simplify it"));
     }
     let rings = wound_rings(outline, holes);
     if let Some(ring) = rings.iter().position(|ring| convex_hull(ring.iter().copied()).len() < 3) {

@@ -134,8 +134,7 @@ impl Document {
     /// Files are in UTF-8 since 2007, and so are many that claim a code page.
     fn name(&self, bytes: &[u8]) -> String {
         let page = self.code_page.unwrap_or(encoding_rs::WINDOWS_1252);
-        let text = str::from_utf8(bytes)
-            .map_or_else(|_| page.decode_without_bom_handling(bytes).0, Into::into);
+        let text = crate::text::decode_or(bytes, page);
         let mut pieces = text.split("\\U+");
         let mut name = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {

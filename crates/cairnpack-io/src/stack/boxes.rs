@@ -40,7 +40,7 @@ pub fn parse(text: &str) -> Result<StackFile> {
         layout.shapes.push(Shape::new(name.unwrap_or("box"), Geometry::Box { size }));
         layout.placements.push(placement);
     }
-    let notes = columns.notes.iter().cloned().chain(reader.numerals.note).collect();
+    let notes = columns.notes.clone();
     Ok(StackFile { layout, notes })
 }
 

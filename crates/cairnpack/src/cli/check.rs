@@ -1,36 +1,43 @@
 //! `cairnpack check`.
 
-use std::path::PathBuf;
+use cairnpack_core::request;
 
-use crate::{CheckOptions, CheckReport, Result};
-
+use crate::cli::command::{Outcome, command};
 use crate::cli::figures::{counted, rounded, row};
-use crate::cli::output::OutputFlags;
-use crate::cli::{Host, Outcome};
+use crate::cli::host::Host;
+use crate::cli::layout_input::LayoutInput;
+use crate::cli::output::{Output, OutputFlags};
+use crate::{CheckOptions, CheckReport, Result};
 
 const PROBLEMS_SHOWN: usize = 10;
 
-#[derive(clap::Args)]
-#[command(allow_negative_numbers = true)]
-pub struct Arguments {
-    /// A layout, a tower (.json), a list of boxes (.csv) or an assembly (.obj)
-    layout: PathBuf,
-    /// The greatest valid overlap or protrusion, as a fraction of the smaller body's gauge
-    #[arg(long, value_name = "FRACTION", default_value_t = CheckOptions::default().tolerance)]
-    tolerance: f64,
-    #[command(flatten)]
-    output: OutputFlags,
+command!(
+    "check",
+    (Arguments, OutputFlags),
+    "Verify that no bodies of a layout overlap or stick out",
+    ""
+);
+
+request! {
+    struct Arguments {
+        /// A layout, a tower (.json), a list of boxes (.csv) or an assembly (.obj).
+        layout: LayoutInput => operand("LAYOUT").required(),
+        /// The greatest valid overlap or protrusion, as a fraction of the smaller body's gauge.
+        tolerance: f64 = CheckOptions::default().tolerance => shown_as("FRACTION"),
+    }
 }
 
-pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
-    let Arguments { layout, tolerance, output } = arguments;
-    let output = output.to(host);
-    output.prepare(&[layout])?;
-    let layout = output.read_stack(layout)?;
+fn run(
+    (Arguments { layout, tolerance }, flags): (Arguments, OutputFlags),
+    host: &dyn Host,
+) -> Result<Outcome> {
+    let output = Output::new(flags, host);
+    output.prepare(&[&layout])?;
+    let layout = output.read_stack(&layout)?;
     let mut options = CheckOptions::default();
-    options.tolerance = *tolerance;
+    options.tolerance = tolerance;
     let report = crate::check(&layout, &options)?;
-    output.print(&report, || summary(&report, *tolerance))?;
+    output.print(&report, || summary(&report, tolerance))?;
     output.save(&layout)?;
     host.keep(Some(layout), None);
     Ok(if report.valid { Outcome::Yes } else { Outcome::No })

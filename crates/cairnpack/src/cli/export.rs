@@ -3,16 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use cairnpack_core::landscape::Landscape;
-use cairnpack_core::words::split_quantity;
+use cairnpack_core::request;
+use cairnpack_core::request::Length;
 use cairnpack_io::surfaces;
 
+use crate::cli::command::{Outcome, command};
 use crate::cli::figures::{lengths, rounded, row};
+use crate::cli::host::Host;
+use crate::cli::layout_input::LayoutInput;
 use crate::cli::output::{Output, OutputFlags, listed, printable};
 use crate::cli::scatter::{self, GlbFlags};
-use crate::cli::{Host, Outcome};
 use crate::export::holds_landscape;
 use crate::scatter::export_layout;
-use crate::{Error, Layout, MeshOptions, MeshReport, Result, Unit};
+use crate::{Error, ErrorKind, Layout, MeshOptions, MeshReport, Result, Unit};
 
 const AFTER_HELP: &str = "\
 Lengths are in the layout's unit, unless they carry their own.
@@ -22,50 +25,45 @@ Examples:
   cairnpack export bed.json -o bed.stl --facet-size 0.5mm --shrink 0.01 --inlet 20mm --outlet 40mm
   cairnpack export bed.json -o bed.obj --bridge 0.2 --walls";
 
-/// How a mesh is made.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Meshes (.stl, .obj, .glb, .vtp)")]
-#[group(skip)]
-struct MeshFlags {
-    /// The longest step along a round surface [default: 32 steps to a circle]
-    #[arg(long, value_name = "LENGTH")]
-    facet_size: Option<String>,
-    /// What a 2D layout is extruded to [default: a tenth of a body's length; a .vtp stays flat]
-    #[arg(long, value_name = "LENGTH")]
-    thickness: Option<String>,
-    /// Open the contacts: make each body smaller by this fraction, such as 0.01
-    #[arg(long, value_name = "FRACTION")]
-    shrink: Option<f64>,
-    /// Close the contacts with cylinders this wide, over the smaller body's gauge, such as 0.2
-    #[arg(long, value_name = "FRACTION")]
-    bridge: Option<f64>,
-    /// The widest gap that is bridged, over the smaller body's gauge [default: 0.01]
-    #[arg(long, value_name = "FRACTION")]
-    contact_gap: Option<f64>,
-    /// Add the container, as the surfaces `wall`, `inlet` and `outlet`
-    #[arg(long)]
-    walls: bool,
-    /// The same, with the inlet this far below the floor
-    #[arg(long, value_name = "LENGTH")]
-    inlet: Option<String>,
-    /// The same, with the outlet this far above the lid
-    #[arg(long, value_name = "LENGTH")]
-    outlet: Option<String>,
-}
+const MESHES: &str = "Meshes (.stl, .obj, .glb, .vtp)";
 
-fn parse_length(text: &str, units: Option<Unit>) -> Result<f64> {
-    match (split_quantity(text)?, units) {
-        ((value, ""), _) => Ok(value),
-        ((value, unit), Some(own)) => Ok(value * unit.parse::<Unit>()?.in_units_of(own)),
-        (_, None) => Err(Error::new("the layout has no `units`", "give a bare number")),
+type Request = ((Arguments, GlbFlags), OutputFlags);
+
+command!(
+    "export",
+    Request,
+    "Write a layout as a mesh, particles, a table, files to cut from, a picture or the viewer",
+    AFTER_HELP
+);
+
+request! {
+    struct Arguments {
+        /// A layout, a tower (.json), a list of boxes (.csv) or an assembly (.obj).
+        layout: LayoutInput => operand("LAYOUT").required(),
+        /// The longest step along a round surface; by default a circle has 32.
+        facet_size: Option<Length> => shown_as("LENGTH").under(MESHES),
+        /// What a 2D layout is extruded to. By default it is a tenth of a body's length, and a .vtp stays flat.
+        thickness: Option<Length> => shown_as("LENGTH").under(MESHES),
+        /// Open the contacts: make each body smaller by this fraction, such as 0.01.
+        shrink: Option<f64> => shown_as("FRACTION").under(MESHES),
+        /// Close the contacts with cylinders this wide, over the smaller body's gauge, such as 0.2.
+        bridge: Option<f64> => shown_as("FRACTION").under(MESHES),
+        /// The widest gap that is bridged, over the smaller body's gauge; by default 0.01.
+        contact_gap: Option<f64> => shown_as("FRACTION").under(MESHES),
+        /// Add the container, as the surfaces `wall`, `inlet` and `outlet`.
+        walls: bool => under(MESHES),
+        /// Add the container, with the inlet this far below the floor.
+        inlet: Option<Length> => shown_as("LENGTH").under(MESHES),
+        /// Add the container, with the outlet this far above the lid.
+        outlet: Option<Length> => shown_as("LENGTH").under(MESHES),
     }
 }
 
-impl MeshFlags {
+impl Arguments {
     fn options(&self, units: Option<Unit>) -> Result<MeshOptions> {
-        let length = |flag: &str, text: &Option<String>| {
-            let parsed = text.as_ref().map(|text| parse_length(text, units));
-            parsed.transpose().map_err(|error| error.at(flag))
+        let length = |flag: &str, given: &Option<Length>| {
+            let refusal = || Error::new("the layout has no `units`", "give a bare number").at(flag);
+            given.map(|own| own.in_unit(units).ok_or_else(refusal)).transpose()
         };
         let mut options = MeshOptions::default();
         options.facet_size = length("--facet-size", &self.facet_size)?;
@@ -78,28 +76,16 @@ impl MeshFlags {
     }
 }
 
-#[derive(clap::Args)]
-#[command(after_help = AFTER_HELP, allow_negative_numbers = true)]
-#[command(group = clap::ArgGroup::new("target").args(["output", "picture"]).required(true).multiple(true))]
-pub struct Arguments {
-    /// A layout, a tower (.json), a list of boxes (.csv) or an assembly (.obj)
-    layout: PathBuf,
-    #[command(flatten)]
-    glb: GlbFlags,
-    #[command(flatten)]
-    mesh: MeshFlags,
-    #[command(flatten)]
-    output: OutputFlags,
-}
-
 /// The files that were written, and what there is to say of a mesh among them.
 fn save(
     arguments: &Arguments,
+    glb: &GlbFlags,
     layout: &Layout,
     output: &Output,
 ) -> Result<(Vec<PathBuf>, Option<MeshReport>)> {
-    let Arguments { layout: input, glb, mesh, .. } = arguments;
-    let (scattered, meshing) = (glb.options(Some(input), output)?, mesh.options(layout.units)?);
+    let input = &arguments.layout.path;
+    let (scattered, meshing) =
+        (glb.options(Some(input), output)?, arguments.options(layout.units)?);
     let is_scattered = Landscape::suits(layout);
     if let Some(flag) = glb.given().filter(|_| !is_scattered) {
         return Err(Error::new("it applies only to what `scatter` made", "leave it out").at(flag));
@@ -160,10 +146,14 @@ fn summary(report: &MeshReport, layout: &Layout) -> String {
     text
 }
 
-pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
-    let output = &arguments.output.to(host);
+fn run(((arguments, glb), flags): Request, host: &dyn Host) -> Result<Outcome> {
+    let output = &Output::new(flags, host);
+    if output.files().next().is_none() {
+        let error = Error::new("there is no file to write", "give --output or --picture");
+        return Err(error.of_kind(ErrorKind::Option));
+    }
     let layout = output.read_stack(&arguments.layout)?;
-    let (written, mesh) = save(arguments, &layout, output)?;
+    let (written, mesh) = save(&arguments, &glb, &layout, output)?;
     let count = layout.placements.len();
     let files: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
     let mut printed = serde_json::json!({ "count": count, "files": files });

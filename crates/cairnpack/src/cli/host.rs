@@ -34,14 +34,9 @@ pub trait Host {
         summary: &dyn Fn() -> String,
     ) -> Result<()>;
 
-    /// The layout that it holds under this name, in place of a file.
-    fn held(&self, _name: &Path) -> Option<Layout> {
-        None
-    }
-
-    /// The TOML of the study or scene that it holds, in place of a file.
-    fn held_text(&self) -> Option<&str> {
-        None
+    /// Takes a result that is only text.
+    fn print_text(&self, text: &str) -> Result<()> {
+        self.print(false, &|| Ok(String::new()), &|| text.into())
     }
 
     /// What makes a sweep's runs, if not this process: a Dask scheduler, or an executor of its own.

@@ -2,88 +2,70 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Layout, MeasureOptions, MeasureReport, Result, Unit};
-use cairnpack_core::words::split_quantity;
+use cairnpack_core::request;
+use cairnpack_core::request::Length;
 use cairnpack_io::has_extension;
 
+use crate::cli::Tone;
+use crate::cli::command::{Outcome, command};
 use crate::cli::figures::{counted, lengths, rounded, row};
-use crate::cli::output::printable;
-use crate::cli::{Host, Outcome, Tone};
+use crate::cli::host::Host;
+use crate::cli::layout_input::LayoutInput;
+use crate::cli::output::{OUTPUT, Telling, printable};
+use crate::{Error, Layout, MeasureOptions, MeasureReport, Result};
 
 const KINDS_SHOWN: usize = 5;
 
-#[derive(clap::Args)]
-#[command(allow_negative_numbers = true)]
-pub struct Arguments {
-    /// The layout files; several are pooled as samples of one process
-    #[arg(required = true, value_name = "LAYOUT")]
-    layouts: Vec<PathBuf>,
-    /// The m of g_m; in 3D, the degree of its counterpart [default: from each shape's symmetry]
-    #[arg(long, value_name = "M")]
-    symmetry: Option<usize>,
-    /// Join the opposite faces of the container, which must be a box
-    #[arg(long)]
-    periodic: bool,
-    /// The Gaussian kernel's standard deviation [default: 0.05 mean spacings]
-    #[arg(long, value_name = "LENGTH")]
-    kernel_width: Option<String>,
-    /// How far the correlations and the entropy reach, such as 5 or 40mm [default: 5 mean spacings]
-    #[arg(long, value_name = "LENGTH")]
-    range: Option<String>,
-    /// The widest gap that is a contact, as a fraction of the smaller body's gauge
-    #[arg(long, value_name = "FRACTION", default_value_t = MeasureOptions::default().contact_gap)]
-    contact_gap: f64,
-    /// How many body lengths the correlations keep clear of the walls and the pile's surface
-    /// [default: the most of 2, 1 and 0 that leaves a quarter of the bodies]
-    #[arg(long, value_name = "LENGTHS")]
-    margin: Option<f64>,
-    /// How many threads work; it changes no result [default: one per core]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
+command!("measure", (Arguments, Telling), "How dense and how ordered are one or more layouts?", "");
 
-    /// Write a table and a plot of each quantity to a folder; or to a file, the report (.json), the
-    /// correlations (.csv) or the overview (.png, .svg)
-    #[arg(short, long, value_name = "DIR", help_heading = "Output")]
-    output: Option<PathBuf>,
-    /// Draw all plots in one overview (.png, .svg)
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    picture: Option<PathBuf>,
-    /// Print one JSON object in place of the summary
-    #[arg(long, help_heading = "Output")]
-    json: bool,
-    /// Show no progress and no notes
-    #[arg(short, long, help_heading = "Output")]
-    quiet: bool,
+request! {
+    struct Arguments {
+        /// The layouts; several are pooled as samples of one process.
+        layouts: Vec<LayoutInput> => operand("LAYOUT").required(),
+        /// The m of g_m; in 3D, the degree of its counterpart. By default it follows each shape's symmetry.
+        symmetry: Option<usize> => shown_as("M"),
+        /// Join the opposite faces of the container, which must be a box.
+        periodic: bool => plain(),
+        /// The Gaussian kernel's standard deviation; by default 0.05 mean spacings.
+        kernel_width: Option<Length> => shown_as("LENGTH"),
+        /// How far the correlations and the entropy reach, such as 5 or 40mm; by default 5 mean spacings.
+        range: Option<Length> => shown_as("LENGTH"),
+        /// The widest gap that is a contact, as a fraction of the smaller body's gauge.
+        contact_gap: f64 = MeasureOptions::default().contact_gap => shown_as("FRACTION"),
+        /// How many body lengths the correlations keep clear of the walls and the pile's surface. By
+        /// default, the most of 2, 1 and 0 that leaves a quarter of the bodies.
+        margin: Option<f64> => shown_as("LENGTHS"),
+        /// How many threads work; by default one per core. It changes no result.
+        threads: Option<usize> => shown_as("N"),
+        /// Write a table and a plot of each quantity to a folder; or to a file, the report (.json), the
+        /// correlations (.csv) or the overview (.png, .svg).
+        output: Option<PathBuf> => shown_as("DIR").short('o').under(OUTPUT),
+        /// Draw all plots in one overview (.png, .svg).
+        picture: Option<PathBuf> => shown_as("FILE").under(OUTPUT),
+    }
 }
 
-fn read(path: &Path, host: &dyn Host) -> Result<Layout> {
-    host.held(path).map_or_else(|| crate::read_layout(path), Ok)
+fn read(LayoutInput { path, held }: &LayoutInput) -> Result<Layout> {
+    held.as_deref().cloned().map_or_else(|| crate::read_layout(path), Ok)
 }
 
 impl Arguments {
     /// A flag's length, in the first layout's units.
-    fn length(&self, flag: &str, text: Option<&str>, host: &dyn Host) -> Result<Option<f64>> {
-        let Some(text) = text else { return Ok(None) };
-        let (number, unit) = split_quantity(text).map_err(|error| error.at(flag))?;
-        if unit.is_empty() {
-            return Ok(Some(number));
-        }
-        let (unit, first) = (unit.parse::<Unit>().map_err(|e| e.at(flag))?, &self.layouts[0]);
-        let own = read(first, host)?.units.ok_or_else(|| {
-            let cause = format!("it has no units to convert {flag} {text} to");
-            Error::new(cause, "give a bare number").in_file(first.display())
-        })?;
-        Ok(Some(number * unit.in_units_of(own)))
+    fn length(&self, flag: &str, given: Option<Length>) -> Result<Option<f64>> {
+        let (Some(length), first) = (given, &self.layouts[0]) else { return Ok(None) };
+        let units = if length.1.is_some() { read(first)?.units } else { None };
+        length.in_unit(units).map(Some).ok_or_else(|| {
+            let cause = format!("it has no units to convert {flag} to");
+            Error::new(cause, "give a bare number").in_file(first.path.display())
+        })
     }
 
-    fn options(&self, host: &dyn Host) -> Result<MeasureOptions> {
+    fn options(&self) -> Result<MeasureOptions> {
         let mut options = MeasureOptions::default();
-        options.symmetry = self.symmetry;
-        options.periodic = self.periodic;
-        options.kernel_width = self.length("--kernel-width", self.kernel_width.as_deref(), host)?;
-        options.range = self.length("--range", self.range.as_deref(), host)?;
-        options.contact_gap = self.contact_gap;
-        options.margin = self.margin;
+        (options.symmetry, options.periodic) = (self.symmetry, self.periodic);
+        options.kernel_width = self.length("--kernel-width", self.kernel_width)?;
+        options.range = self.length("--range", self.range)?;
+        (options.contact_gap, options.margin) = (self.contact_gap, self.margin);
         options.threads = self.threads;
         Ok(options)
     }
@@ -101,7 +83,7 @@ impl Arguments {
             return refuse(path, "this names no picture", "end it in .png or .svg, or use -o");
         }
         let inputs: Vec<_> =
-            self.layouts.iter().filter_map(|own| own.canonicalize().ok()).collect();
+            self.layouts.iter().filter_map(|own| own.path.canonicalize().ok()).collect();
         for path in self.outputs() {
             if path.canonicalize().is_ok_and(|real| inputs.contains(&real)) {
                 return refuse(path, "it is an input, and would be overwritten", "write elsewhere");
@@ -112,24 +94,24 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
+fn run((arguments, telling): (Arguments, Telling), host: &dyn Host) -> Result<Outcome> {
     arguments.prepare()?;
-    let watch = host.watch(arguments.quiet);
-    let (paths, options) = (&arguments.layouts, arguments.options(host)?);
-    let report = crate::measure::measure_read(paths, &|path| read(path, host), &options, &*watch)?;
+    let watch = host.watch(telling.quiet);
+    let (paths, options) = (&arguments.layouts, arguments.options()?);
+    let report = crate::measure::measure_read(paths, &read, &options, &*watch)?;
     drop(watch);
     let Some(report) = report else {
         let message = "interrupted; a part of a measurement says nothing, so nothing was written";
         host.tell(Tone::Warning, message);
         return Ok(Outcome::Interrupted);
     };
-    for note in report.notes.iter().filter(|_| !arguments.quiet) {
+    for note in report.notes.iter().filter(|_| !telling.quiet) {
         host.tell(Tone::Note, note);
     }
     host.require_waiting()?;
     let saved = arguments.outputs().map(|path| crate::export_measure(&report, path));
     let saved = saved.fold(Ok(()), Result::and);
-    host.print(arguments.json, &|| serde_json::to_string(&report), &|| summary(&report))?;
+    host.print(telling.json, &|| serde_json::to_string(&report), &|| summary(&report))?;
     host.keep(None, Some(Box::new(move |path| crate::export_measure(&report, path))));
     saved.map(|()| Outcome::Yes)
 }

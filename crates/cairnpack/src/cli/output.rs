@@ -2,32 +2,40 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::host::{Host, Tone};
-use crate::{Error, Layout, Monitor, Result, Shape};
+use cairnpack_core::request;
 use cairnpack_io::{check_format, existing_sheets, has_extension, sheet_path_like};
 use serde::Serialize;
 
+use crate::cli::host::{Host, Tone};
+use crate::cli::layout_input::LayoutInput;
+use crate::{Error, Layout, Monitor, Result, Shape};
+
 const ANOTHER_FILE: &str = "write to another file";
 
-/// The flags that every command shares.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Output")]
-#[group(skip)]
-pub struct OutputFlags {
-    /// Write the layout (.json), a mesh (.stl, .obj, .glb, .vtp), particles (.xyz, .lmp), a table
-    /// (.csv), a file per sheet to cut from (.svg, .dxf), a picture (.png) or the viewer (.html)
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Write a picture (.png, .svg)
-    #[arg(long, value_name = "FILE")]
-    picture: Option<PathBuf>,
-    /// Print one JSON object in place of the summary
-    #[arg(long)]
-    json: bool,
-    /// Show no progress and no notes
-    #[arg(short, long)]
-    quiet: bool,
+pub const OUTPUT: &str = "Output";
+
+request! {
+    /// The files that most commands can write.
+    pub struct Files {
+        /// Write the layout (.json), a mesh (.stl, .obj, .glb, .vtp), particles (.xyz, .lmp), a table
+        /// (.csv), a file per sheet to cut from (.svg, .dxf), a picture (.png) or the viewer (.html).
+        output: Option<PathBuf> => shown_as("FILE").short('o').under(OUTPUT),
+        /// Write a picture (.png, .svg).
+        picture: Option<PathBuf> => shown_as("FILE").under(OUTPUT),
+    }
 }
+
+request! {
+    /// How every command tells its result.
+    pub struct Telling {
+        /// Print one JSON object in place of the summary.
+        pub json: bool => for_shell().under(OUTPUT),
+        /// Show no progress and no notes.
+        pub quiet: bool => short('q').under(OUTPUT),
+    }
+}
+
+pub type OutputFlags = (Files, Telling);
 
 /// Those flags, and who they are carried out for.
 pub struct Output<'a> {
@@ -36,13 +44,6 @@ pub struct Output<'a> {
     json: bool,
     pub quiet: bool,
     pub host: &'a dyn Host,
-}
-
-impl OutputFlags {
-    pub fn to<'a>(&self, host: &'a dyn Host) -> Output<'a> {
-        let (output, picture) = (self.output.clone(), self.picture.clone());
-        Output { output, picture, json: self.json, quiet: self.quiet, host }
-    }
 }
 
 /// Where a path leads, whether or not its file exists yet.
@@ -62,7 +63,14 @@ pub fn listed(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }
 
-impl Output<'_> {
+impl<'a> Output<'a> {
+    pub fn new(
+        (Files { output, picture }, Telling { json, quiet }): OutputFlags,
+        host: &'a dyn Host,
+    ) -> Self {
+        Self { output, picture, json, quiet, host }
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.output.iter().chain(&self.picture)
     }
@@ -177,9 +185,9 @@ impl Output<'_> {
     }
 
     /// Reads a layout or any other stack, and passes on the reader's notes.
-    pub fn read_stack(&self, path: &Path) -> Result<Layout> {
-        if let Some(layout) = self.host.held(path) {
-            return Ok(layout);
+    pub fn read_stack(&self, LayoutInput { path, held }: &LayoutInput) -> Result<Layout> {
+        if let Some(layout) = held {
+            return Ok(Layout::clone(layout));
         }
         let stack = crate::read_stack(path)?;
         stack.notes.iter().for_each(|note| self.note(&format!("{}: {note}", path.display())));

@@ -3,15 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use cairnpack_core::landscape::Landscape;
+use cairnpack_core::request;
+use cairnpack_core::request::{Form, FromValue, Length, Value};
 use cairnpack_io::has_extension;
 use cairnpack_io::landscape::load_mesh;
 use serde::Serialize;
 
+use crate::cli::command::{Outcome, command};
 use crate::cli::figures::{counted, rounded, row};
+use crate::cli::host::Host;
+use crate::cli::layout_input::Document;
 use crate::cli::output::{Output, OutputFlags, listed, printable};
-use crate::cli::{Host, Outcome};
 use crate::scatter::{self, ExportOptions, Object, Region, ScatterReport, Scene, World};
-use crate::{Error, Layout, Result, Unit};
+use crate::{Error, ErrorKind, Layout, Result, Unit};
 
 /// Along each side of the region that is taken if none is given.
 const PATCHES: f64 = 4.0;
@@ -20,22 +24,21 @@ const MAX_WRITTEN: usize = 10_000_000;
 
 const AFTER_HELP: &str = "\
 Regions have their low edges and not their high ones, so they fit together exactly.
+-o writes a model (.glb), a table (.csv), the layout (.json), a picture or the viewer (.html).
 
 Examples:
   cairnpack scatter --picture forest.png
   cairnpack scatter --print-scene > forest.toml
   cairnpack scatter forest.toml --region=-256,-256,256,256 -o forest.glb";
 
-/// How a GLB is written.
-#[derive(clap::Args)]
-#[group(skip)]
-pub struct GlbFlags {
-    /// In a .glb, a node for each kind (EXT_mesh_gpu_instancing) rather than for each object
-    #[arg(long)]
-    instanced: bool,
-    /// In a .glb, a mesh of the ground too
-    #[arg(long)]
-    ground: bool,
+request! {
+    /// How a GLB is written.
+    pub struct GlbFlags {
+        /// In a .glb, a node for each kind (EXT_mesh_gpu_instancing) rather than for each object.
+        instanced: bool => plain(),
+        /// In a .glb, a mesh of the ground too.
+        ground: bool => plain(),
+    }
 }
 
 impl GlbFlags {
@@ -54,30 +57,82 @@ impl GlbFlags {
     }
 }
 
-#[derive(clap::Args)]
-#[command(after_help = AFTER_HELP, mut_arg("output", |own| own.help(
-    "Write a model (.glb), a table (.csv), the layout (.json), a picture (.png, .svg) or the viewer (.html)"
-)))]
-pub struct Arguments {
-    /// What grows where [default: a built-in forest]
-    #[arg(value_name = "SCENE.toml")]
-    scene: Option<PathBuf>,
-    /// The low and the high corner [default: 4 x 4 patches from the origin]
-    #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true)]
-    region: Option<String>,
-    /// In place of the scene's seed
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Accepted as by the other commands; scattering takes one thread
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-    /// Print the built-in scene, to start your own from
-    #[arg(long, exclusive = true)]
-    print_scene: bool,
-    #[command(flatten)]
-    glb: GlbFlags,
-    #[command(flatten)]
-    output: OutputFlags,
+type Request = ((Arguments, GlbFlags), OutputFlags);
+
+command!("scatter", Request, "Strew natural clusters of objects over endless terrain", AFTER_HELP);
+
+request! {
+    struct Arguments {
+        /// What grows where; by default a built-in forest.
+        scene: Option<Document> => operand("SCENE.toml"),
+        /// The low and the high corner; by default 4 x 4 patches from the origin.
+        region: Option<Corners> => shown_as("X0,Y0,X1,Y1"),
+        /// In place of the scene's seed.
+        seed: Option<u64> => shown_as("N"),
+        /// Accepted as by the other commands; scattering takes one thread.
+        threads: Option<usize> => shown_as("N"),
+        /// Print the built-in scene, to start your own from.
+        print_scene: bool => for_shell(),
+    }
+}
+
+/// A region, perhaps with a unit.
+#[derive(Clone, Copy)]
+struct Corners([f64; 4], Option<Unit>);
+
+impl FromValue for Corners {
+    const FORM: Form = Form::Numbers;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        let text = value.to_string();
+        let numbers = text.trim_end().trim_end_matches(char::is_alphabetic);
+        let corners: Option<Vec<f64>> = numbers.split(',').map(|n| n.trim().parse().ok()).collect();
+        let Some(corners) = corners.and_then(|own| own.try_into().ok()) else {
+            let remedy = "write X0,Y0,X1,Y1, such as --region=-64,0,64,128";
+            return Err(Error::new(format!("`{text}` is not four numbers"), remedy));
+        };
+        let unit = text[numbers.len()..].trim();
+        Ok(Self(corners, (!unit.is_empty()).then(|| unit.parse()).transpose()?))
+    }
+}
+
+impl Corners {
+    fn region(self, units: Option<Unit>) -> Result<Region> {
+        let factor = Length(1.0, self.1).in_unit(units).ok_or_else(|| {
+            Error::new("the scene has no `units`", "give bare numbers, or set them").at("--region")
+        })?;
+        let [x0, y0, x1, y1] = self.0.map(|own| own * factor);
+        Ok(Region::new(x0, y0, x1, y1))
+    }
+}
+
+/// The keys of a scene as TOML has them, so that they are read by the same rules as a file's.
+fn as_toml(value: &Value) -> toml::Value {
+    match value {
+        &Value::Number(number) => number.into(),
+        &Value::Whole(whole) => i64::try_from(whole).map_or((whole as f64).into(), Into::into),
+        &Value::Switch(answer) => answer.into(),
+        Value::List(items) => toml::Value::Array(items.iter().map(as_toml).collect()),
+        Value::Table(keys) => {
+            toml::Value::Table(keys.iter().map(|(key, own)| (key.clone(), as_toml(own))).collect())
+        }
+        other => other.to_string().into(),
+    }
+}
+
+/// The scene, and what messages call it.
+fn read_scene(document: &Option<Document>) -> Result<(Scene, Option<&Path>)> {
+    let text = match document {
+        None => return Ok((Scene::forest(), None)),
+        Some(Document::File(path)) => return Ok((scatter::read_scene(path)?, Some(path))),
+        Some(Document::Text(text)) => text.clone(),
+        Some(Document::Keys(keys)) => {
+            toml::Table::from_iter(keys.iter().map(|(key, own)| (key.clone(), as_toml(own))))
+                .to_string()
+        }
+    };
+    let name = Path::new("<scene>");
+    Ok((scatter::parse_scene(&text, name)?, Some(name)))
 }
 
 #[derive(Serialize)]
@@ -91,23 +146,6 @@ struct Printed<'a> {
 
 fn writes_glb(output: &Output) -> bool {
     output.files().any(|path| has_extension(path, &["glb"]))
-}
-
-fn parse_region(text: &str, units: Option<Unit>) -> Result<Region> {
-    let numbers = text.trim_end().trim_end_matches(char::is_alphabetic);
-    let corners: Option<Vec<f64>> = numbers.split(',').map(|n| n.trim().parse().ok()).collect();
-    let Some(&[x0, y0, x1, y1]) = corners.as_deref() else {
-        let remedy = "write X0,Y0,X1,Y1, such as --region=-64,0,64,128";
-        return Err(Error::new(format!("`{text}` is not four numbers"), remedy));
-    };
-    let factor = match (text[numbers.len()..].trim(), units) {
-        ("", _) => 1.0,
-        (unit, Some(own)) => unit.parse::<Unit>()?.in_units_of(own),
-        (_, None) => {
-            return Err(Error::new("the scene has no `units`", "give bare numbers, or set them"));
-        }
-    };
-    Ok(Region::new(x0 * factor, y0 * factor, x1 * factor, y1 * factor))
 }
 
 /// Refuses files that can't be written, or would replace the input, or a map or mesh of its scene.
@@ -140,7 +178,7 @@ fn gather(world: &World, region: Region, output: &Output) -> Result<(ScatterRepo
     if writes && objects.len() > MAX_WRITTEN {
         let cause = format!("it has {} objects, and a file takes at most 10 million", report.count);
         let remedy = "write it as smaller regions; they fit together exactly";
-        return Err(Error::new(cause, remedy).at("the region"));
+        return Err(Error::beyond_limit(cause, remedy).at("the region"));
     }
     Ok((report, objects))
 }
@@ -178,30 +216,29 @@ fn summary(path: Option<&Path>, scene: &Scene, printed: &Printed, output: &Outpu
     text
 }
 
-pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
+fn run(((arguments, glb), flags): Request, host: &dyn Host) -> Result<Outcome> {
+    let output = &Output::new(flags, host);
     if arguments.print_scene {
-        return host
-            .print(false, &|| Ok(String::new()), &|| Scene::FOREST.into())
-            .map(|()| Outcome::Yes);
+        if arguments.scene.is_some() || output.files().next().is_some() {
+            let error =
+                Error::new("it cannot be used with a scene or a file to write", "give it alone");
+            return Err(error.at("--print-scene").of_kind(ErrorKind::Option));
+        }
+        return host.print_text(Scene::FOREST).map(|()| Outcome::Yes);
     }
-    let (path, output) = (arguments.scene.as_deref(), &arguments.output.to(host));
+    let (mut scene, path) = read_scene(&arguments.scene)?;
     let in_scene = |error: Error| match path {
         Some(path) => error.in_file(path.display()),
         None => error,
     };
-    let mut scene = match (path, host.held_text()) {
-        (Some(path), Some(text)) => scatter::parse_scene(text, path)?,
-        (Some(path), None) => scatter::read_scene(path)?,
-        (None, _) => Scene::forest(),
-    };
     scene.seed = arguments.seed.unwrap_or(scene.seed);
-    let region = match &arguments.region {
-        Some(text) => parse_region(text, scene.units).map_err(|error| error.at("--region"))?,
+    let region = match arguments.region {
+        Some(corners) => corners.region(scene.units)?,
         None => Region::new(0.0, 0.0, PATCHES * scene.patch, PATCHES * scene.patch),
     };
     let world = World::new(&scene).map_err(in_scene)?;
     world.estimate(region)?;
-    let (options, empty) = (arguments.glb.options(path, output)?, world.layout(region, &[]));
+    let (options, empty) = (glb.options(path, output)?, world.layout(region, &[]));
     prepare(output, &empty, path, &options.folder)?;
     let shows_meshes = output.files().any(|path| has_extension(path, &["glb", "html"]));
     // Before the work, so that none is done in vain.

@@ -1,29 +1,34 @@
 //! `cairnpack schema`.
 
-use crate::Result;
-use crate::cli::{Host, Outcome};
+use cairnpack_core::{choices, request};
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// The kind of file
-    kind: Kind,
+use crate::Result;
+use crate::cli::command::{Outcome, command};
+use crate::cli::host::Host;
+
+command!("schema", Arguments, "Print the JSON Schema of a layout, a study or a scene", "");
+
+request! {
+    struct Arguments {
+        /// The kind of file: placed shapes in JSON, or the TOML that `sweep` or `scatter` reads.
+        kind: Kind = Kind::Layout => operand("").required(),
+    }
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy)]
 enum Kind {
-    /// Placed shapes, in JSON
     Layout,
-    /// What `sweep` reads, in TOML
     Study,
-    /// What `scatter` reads, in TOML
     Scene,
 }
 
-pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
-    let schema = match arguments.kind {
-        Kind::Layout => include_str!("../../schemas/layout.schema.json"),
-        Kind::Study => include_str!("../../schemas/study.schema.json"),
-        Kind::Scene => include_str!("../../schemas/scene.schema.json"),
+choices!(Kind, "kind of file", "layout" => Layout, "study" => Study, "scene" => Scene);
+
+fn run(arguments: Arguments, host: &dyn Host) -> Result<Outcome> {
+    let printed = match arguments.kind {
+        Kind::Layout => host.print_text(include_str!("../../schemas/layout.schema.json")),
+        Kind::Study => host.print_text(&crate::sweep::schema::study_schema()),
+        Kind::Scene => host.print_text(include_str!("../../schemas/scene.schema.json")),
     };
-    host.print(false, &|| Ok(String::new()), &|| schema.into()).map(|()| Outcome::Yes)
+    printed.map(|()| Outcome::Yes)
 }

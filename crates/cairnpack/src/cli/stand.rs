@@ -1,61 +1,63 @@
 //! `cairnpack stand`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::{Error, Layout, Monitor, Result, StandOptions, StandReport, TiltAxis, Unit, Verdict};
-use cairnpack_core::words::{as_decimal, parse_sizes, split_quantity};
+use cairnpack_core::request;
+use cairnpack_core::request::{Form, FromValue, Length, Value};
+use cairnpack_core::words::{as_decimal, parse_sizes};
 use serde::{Serialize, Serializer};
 
+use crate::cli::Picture;
+use crate::cli::command::{Outcome, command};
 use crate::cli::figures::row;
+use crate::cli::host::Host;
+use crate::cli::layout_input::LayoutInput;
 use crate::cli::output::{Output, OutputFlags, printable};
 use crate::cli::stand_summary::summary;
-use crate::cli::{Host, Outcome, Picture};
+use crate::{Error, Layout, Monitor, Result, StandOptions, StandReport, TiltAxis, Unit, Verdict};
 
-#[derive(clap::Args)]
-#[command(allow_negative_numbers = true)]
-pub struct Arguments {
-    /// Towers (.json), lists of boxes (.csv), assemblies (.obj) or layouts
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// How far every contact is shrunk for the stack to count as stable [default: 0.001]
-    #[arg(long, value_name = "LENGTH", value_parser = length)]
-    delta: Option<Length>,
-    /// Coulomb's coefficient, between blocks and at the floor and walls [default: none]
-    #[arg(long, value_name = "COEFFICIENT")]
-    friction: Option<f64>,
-    /// Find the angle at which it first falls, in the worst direction
-    #[arg(long)]
-    tilt: bool,
-    /// Tilt about +x, -x, +y or -y alone; about +y, things fall towards +x
-    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
-    tilt_axis: Option<TiltAxis>,
-    /// Check after every placement, in the file's order, and name the first that fails
-    #[arg(long)]
-    sequence: bool,
-    /// The only ground there is, from the origin, such as 1200x800 or 48x40in [default: endless]
-    #[arg(long, value_name = "WxD", value_parser = parse_sizes)]
-    base: Option<(Vec<f64>, Option<Unit>)>,
-    /// Faces that are apart, or overlap, by less than this touch [default: from the file]
-    #[arg(long, value_name = "LENGTH", value_parser = length)]
-    gap: Option<Length>,
-    /// Give the verdict without the margin, which is quicker
-    #[arg(long)]
-    no_margin: bool,
-    /// The unit of files that name none: um, mm, cm, m, in or ft
-    #[arg(long, value_name = "UNIT")]
-    units: Option<Unit>,
-    /// Accepted as by the other commands; the work takes one thread
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-    #[command(flatten)]
-    output: OutputFlags,
+command!(
+    "stand",
+    (Arguments, OutputFlags),
+    "Will this stack stay up, by how much, and what falls?",
+    ""
+);
+
+request! {
+    struct Arguments {
+        /// Towers (.json), lists of boxes (.csv), assemblies (.obj) or layouts.
+        stacks: Vec<LayoutInput> => operand("FILE").required(),
+        /// How far every contact is shrunk for the stack to count as stable; by default 0.001.
+        delta: Option<Length> => shown_as("LENGTH"),
+        /// Coulomb's coefficient, between blocks and at the floor and walls; by default none.
+        friction: Option<f64> => shown_as("COEFFICIENT"),
+        /// Find the angle at which it first falls, in the worst direction.
+        tilt: bool => plain(),
+        /// Tilt about this axis alone; about +y, things fall towards +x.
+        tilt_axis: Option<TiltAxis> => plain(),
+        /// Check after every placement, in the file's order, and name the first that fails.
+        sequence: bool => plain(),
+        /// The only ground there is, from the origin, such as 1200x800 or 48x40in; by default it is endless.
+        base: Option<Base> => shown_as("WxD"),
+        /// Faces that are apart, or overlap, by less than this touch. By default it follows from the file.
+        gap: Option<Length> => shown_as("LENGTH"),
+        /// Give the verdict without the margin, which is quicker.
+        no_margin: bool => plain(),
+        /// The unit of files that name none: um, mm, cm, m, in or ft.
+        units: Option<Unit> => shown_as("UNIT"),
+        /// Accepted as by the other commands; the work takes one thread.
+        threads: Option<usize> => shown_as("N"),
+    }
 }
 
-type Length = (f64, Option<Unit>);
+struct Base(Vec<f64>, Option<Unit>);
 
-fn length(text: &str) -> Result<Length> {
-    let (value, unit) = split_quantity(text)?;
-    Ok((value, (!unit.is_empty()).then(|| unit.parse()).transpose()?))
+impl FromValue for Base {
+    const FORM: Form = Form::Numbers;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        parse_sizes(&value.joined("x")).map(|(sizes, unit)| Self(sizes, unit))
+    }
 }
 
 /// One of the `results`.
@@ -92,7 +94,7 @@ impl Arguments {
 
     /// The options, with their lengths in a layout's units.
     fn options(&self, layout: &Layout) -> Result<StandOptions> {
-        let converted = |flag: &str, (value, unit): Length| match (unit, layout.units) {
+        let converted = |flag: &str, Length(value, unit): Length| match (unit, layout.units) {
             (None, _) => Ok(value),
             (Some(unit), Some(own)) => Ok(as_decimal(value * unit.in_units_of(own), 0.0)),
             (Some(unit), None) => Err(Error::new(
@@ -105,13 +107,14 @@ impl Arguments {
             options.delta = converted("--delta", delta)?;
         }
         options.gap = self.gap.map(|gap| converted("--gap", gap)).transpose()?;
-        if let Some((sizes, unit)) = &self.base {
+        if let Some(Base(sizes, unit)) = &self.base {
             let ((&[width, depth], _) | (&[width @ depth], 2)) = (&sizes[..], layout.dimension)
             else {
                 let cause = "--base is not a width and a depth";
                 return Err(Error::new(cause, "write it like 1200x800"));
             };
-            let [width, depth] = [width, depth].map(|size| converted("--base", (size, *unit)));
+            let [width, depth] =
+                [width, depth].map(|size| converted("--base", Length(size, *unit)));
             options.base = Some([width?, depth?]);
         }
         (options.friction, options.margin) = (self.friction, !self.no_margin);
@@ -122,14 +125,14 @@ impl Arguments {
 
     fn solve(
         &self,
-        path: &Path,
+        input: &LayoutInput,
         output: &Output,
         monitor: &dyn Monitor,
     ) -> Result<(Layout, StandOptions, StandReport)> {
-        let mut layout = output.read_stack(path)?;
+        let mut layout = output.read_stack(input)?;
         layout.units = layout.units.or(self.units);
         if layout.units.is_none() && self.flag_units().any(|unit| unit == Unit::Millimetre) {
-            output.note(&format!("{}: taken to be in mm", path.display()));
+            output.note(&format!("{}: taken to be in mm", input.path.display()));
             layout.units = Some(Unit::Millimetre);
         }
         let options = self.options(&layout)?;
@@ -142,8 +145,8 @@ fn picture(layout: Layout, options: StandOptions, report: StandReport) -> Pictur
     Box::new(move |path| crate::export_stand_picture(&layout, &options, &report, path))
 }
 
-pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
-    let (files, output) = (&arguments.files, &arguments.output.to(host));
+fn run((arguments, flags): (Arguments, OutputFlags), host: &dyn Host) -> Result<Outcome> {
+    let (files, output) = (&arguments.stacks, &Output::new(flags, host));
     if files.len() > 1 && output.files().next().is_some() {
         let cause = format!("-o and --picture hold one stack, and there are {}", files.len());
         return Err(Error::new(cause, "give one file at a time"));
@@ -151,13 +154,13 @@ pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
     output.prepare(files)?;
     let watch = output.watch();
     let (mut printed, mut summaries, mut saved) = (Printed::default(), Vec::new(), Ok(()));
-    for (i, path) in files.iter().enumerate() {
+    for (i, input) in files.iter().enumerate() {
         let share = |done: f64| watch.report((i as f64 + done) / files.len() as f64);
-        let solved = arguments.solve(path, output, &share);
+        let solved = arguments.solve(input, output, &share);
         if share(1.0).is_break() {
             break;
         }
-        let file = path.display().to_string();
+        let file = input.path.display().to_string();
         match solved {
             Ok((layout, options, report)) => {
                 let draw =

@@ -2,11 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{CombinationReport, Result, Study, Summary, SweepExecutor, SweepOptions, SweepReport};
+use cairnpack_core::request;
+use cairnpack_core::request::FromValue;
 
+use crate::cli::Tone;
+use crate::cli::command::{Outcome, command};
 use crate::cli::figures::{counted, rounded};
-use crate::cli::output::printable;
-use crate::cli::{Host, Outcome, Tone};
+use crate::cli::host::Host;
+use crate::cli::layout_input::Document;
+use crate::cli::output::{Telling, printable};
+use crate::{
+    CombinationReport, Error, Result, Study, Summary, SweepExecutor, SweepOptions, SweepReport,
+};
 
 const AFTER_HELP: &str = r#"A study has `shape` and any flag of `pour`; the lists under [vary] are combined:
   container = "box:40x40"
@@ -20,62 +27,57 @@ Run the same command again to go on: the runs in the folder are reused."#;
 /// The most combinations, and the most failures, that are printed. The files have them all.
 const MOST_LINES: usize = 40;
 
-#[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
-pub struct Arguments {
-    /// The study, a TOML file
-    study: PathBuf,
-    /// The folder for the runs, tables and plots
-    #[arg(short, long, value_name = "DIR")]
-    output: PathBuf,
-    /// Keep each run's layout, for `measure`
-    #[arg(long)]
-    layouts: bool,
-    /// Also plot the density against each varied setting in one picture (.png, .svg)
-    #[arg(long, value_name = "FILE")]
-    picture: Option<PathBuf>,
-    /// The runs of each combination, in place of the study's
-    #[arg(long, value_name = "N")]
-    runs: Option<usize>,
-    /// The seed, in place of the study's [default: 1]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// How many runs go side by side; it changes no result [default: one per core]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-    /// Have the workers of a running Dask scheduler make the runs, such as tcp://HOST:8786
-    #[arg(long, value_name = "ADDRESS")]
-    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    scheduler: Option<String>,
-    /// Print one JSON object in place of the summary
-    #[arg(long)]
-    json: bool,
-    /// Show no progress and no notes
-    #[arg(short, long)]
-    quiet: bool,
+command!(
+    "sweep",
+    (Arguments, Telling),
+    "Pour every combination of a study's settings, and plot the results",
+    AFTER_HELP
+);
+
+request! {
+    struct Arguments {
+        /// The study, a TOML file.
+        study: Option<Document> => operand("STUDY").required(),
+        /// The folder for the runs, tables and plots.
+        output: PathBuf => shown_as("DIR").short('o').required(),
+        /// Keep each run's layout, for `measure`.
+        layouts: bool => plain(),
+        /// Also plot the density against each varied setting in one picture (.png, .svg).
+        picture: Option<PathBuf> => shown_as("FILE"),
+        /// The runs of each combination, in place of the study's.
+        runs: Option<usize> => shown_as("N"),
+        /// The seed, in place of the study's.
+        seed: Option<u64> => shown_as("N"),
+        /// How many runs go side by side; by default one per core. It changes no result.
+        threads: Option<usize> => shown_as("N"),
+        /// Have the workers of a running Dask scheduler make the runs, such as tcp://HOST:8786.
+        scheduler: Option<String> => shown_as("ADDRESS"),
+    }
 }
 
-pub fn run(arguments: &Arguments, host: &dyn Host) -> Result<Outcome> {
-    let mut study =
-        host.held_text().map_or_else(|| Study::read(&arguments.study), Study::generated)?;
-    for (flag, value) in [
-        ("runs", arguments.runs.map(|runs| runs.to_string())),
-        ("seed", arguments.seed.map(|seed| seed.to_string())),
-        ("threads", arguments.threads.map(|threads| threads.to_string())),
-    ] {
-        value.map_or(Ok(()), |value| study.set(flag, value))?;
+fn run((arguments, telling): (Arguments, Telling), host: &dyn Host) -> Result<Outcome> {
+    let mut study = match &arguments.study {
+        Some(Document::File(path)) => Study::read(path)?,
+        Some(Document::Keys(keys)) => Study::of_table(keys)?,
+        _ => return Err(Error::new("a study can't be given as text", "name its file")),
+    };
+    let Arguments { runs, seed, threads, .. } = &arguments;
+    for (name, value) in
+        [("runs", runs.shown()), ("seed", seed.shown()), ("threads", threads.shown())]
+    {
+        value.map_or(Ok(()), |value| study.fix(name, value))?;
     }
     let mut options = SweepOptions::new(&arguments.output);
     (options.picture, options.layouts) = (arguments.picture.clone(), arguments.layouts);
 
     let mut executor = host.executor(arguments.scheduler.as_deref())?;
     let lent = executor.as_mut().map(|own| own.as_mut() as &mut dyn SweepExecutor);
-    let report = crate::sweep::sweep_on(&study, &options, lent, &*host.watch(arguments.quiet))?;
+    let report = crate::sweep::sweep_on(&study, &options, lent, &*host.watch(telling.quiet))?;
     drop(executor);
-    if !arguments.quiet {
+    if !telling.quiet {
         report.notes.iter().for_each(|note| host.tell(Tone::Note, note));
     }
-    host.print(arguments.json, &|| serde_json::to_string(&report), &|| summary(&report))?;
+    host.print(telling.json, &|| serde_json::to_string(&report), &|| summary(&report))?;
     Ok(warn(&report, &options.folder, host))
 }
 

@@ -1,12 +1,13 @@
 //! The progress bar, and Ctrl-C.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use crate::Monitor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::cli::Outcome;
+use crate::Monitor;
+use crate::cli::command::Outcome;
 use crate::cli::figures::{duration, rounded};
 
 const STEPS: u64 = 10_000;

@@ -6,6 +6,7 @@ use cairnpack_core::{Error, Layout, Monitor, Result};
 use cairnpack_measure::{MeasureOptions, MeasureReport, admit, measure};
 
 use super::{plots, tables};
+use crate::ErrorKind;
 use crate::export::write_plots;
 use crate::marker::SWEEP_MARKER;
 
@@ -22,20 +23,20 @@ pub fn measure_files(
 }
 
 /// The same, with the caller's own reader.
-pub fn measure_read(
-    paths: &[impl AsRef<Path>],
-    read: &dyn Fn(&Path) -> Result<Layout>,
+pub fn measure_read<P: AsRef<Path>>(
+    paths: &[P],
+    read: &dyn Fn(&P) -> Result<Layout>,
     options: &MeasureOptions,
     monitor: &dyn Monitor,
 ) -> Result<Option<MeasureReport>> {
     let mut layouts: Vec<Layout> = Vec::new();
-    for path in paths.iter().map(AsRef::as_ref) {
+    for path in paths {
         if monitor.report(0.0).is_break() {
             return Ok(None);
         }
         let layout = read(path)?;
         let admitted = admit(&layout, layouts.first().unwrap_or(&layout), options);
-        admitted.map_err(|error| error.in_file(path.display()))?;
+        admitted.map_err(|error| error.in_file(path.as_ref().display()))?;
         layouts.push(layout);
     }
     measure(&layouts, options, monitor)
@@ -73,7 +74,9 @@ fn target(path: &Path) -> Result<Target> {
 fn make_folder(path: &Path) -> Result<()> {
     std::fs::create_dir_all(path).map_err(|error| {
         let cause = format!("the folder can't be made: {error}");
-        Error::new(cause, "name a folder in a place that allows writing").in_file(path.display())
+        Error::new(cause, "name a folder in a place that allows writing")
+            .of_kind(ErrorKind::File)
+            .in_file(path.display())
     })
 }
 

@@ -5,42 +5,44 @@ use std::path::Path;
 use cairnpack_core::words;
 use cairnpack_io::PartsFile;
 
+use crate::shape_input::ShapeInput;
 use crate::{Error, Geometry, Result, Shape, Unit};
 
 /// The parts of a word or a file, in their own unit.
-pub struct Named<'a> {
-    pub text: &'a str,
+pub struct Named {
+    pub text: String,
     pub content: PartsFile,
     pub is_file: bool,
 }
 
-impl<'a> Named<'a> {
-    pub fn of(text: &'a str, geometry: Geometry, unit: Option<Unit>) -> Self {
-        let parts = vec![Shape::new(text, geometry).into()];
-        Self {
-            text,
-            content: PartsFile { parts, unit, strip: None, spacing: None, notes: Vec::new() },
-            is_file: false,
-        }
+impl Named {
+    pub fn of(text: String, geometry: Geometry, unit: Option<Unit>) -> Self {
+        let parts = vec![Shape::new(&text, geometry).into()];
+        let content = PartsFile { parts, unit, strip: None, spacing: None, notes: Vec::new() };
+        Self { text, content, is_file: false }
     }
 
     pub fn read(
-        text: &'a str,
+        input: &ShapeInput,
         units: Option<Unit>,
         read: fn(&Path) -> Result<PartsFile>,
     ) -> Result<Self> {
-        let (named, dimension) = if words::is_word(text) && !Path::new(text).is_file() {
-            let word = words::parse(text)?;
+        let text = input.to_string();
+        let (named, dimension) = if words::is_word(&text) && !Path::new(&text).is_file() {
+            let word = words::parse(&text)?;
             (Self::of(text, word.geometry, word.unit), Some(word.dimension))
         } else {
-            let mut content = read(Path::new(text))?;
+            let mut content = match input {
+                ShapeInput::Held(held) => cairnpack_io::take_parts(held)?,
+                ShapeInput::Text(name) => read(Path::new(name))?,
+            };
             content.unit = content.unit.or(units);
             let dimension =
                 content.parts.iter().filter_map(|part| part.shape.geometry.dimension()).max();
             (Self { text, content, is_file: true }, dimension)
         };
         if dimension == Some(3) {
-            let cause = format!("`{text}` is a solid, and only outlines are nested");
+            let cause = format!("`{input}` is a solid, and only outlines are nested");
             return Err(Error::new(cause, "name a drawing, or a word such as rect:2x1"));
         }
         Ok(named)
@@ -53,7 +55,7 @@ impl<'a> Named<'a> {
             (None, Some(common)) if self.is_file => {
                 let cause = format!("the file names no unit, and the job is in {common}");
                 let remedy = "say what the file is in, with --units mm, --units in or the like";
-                Err(Error::new(cause, remedy).in_file(self.text))
+                Err(Error::new(cause, remedy).in_file(&self.text))
             }
             _ => Ok(1.0),
         }

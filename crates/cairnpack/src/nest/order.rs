@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use cairnpack_core::request::{Form, FromValue, Value};
 use cairnpack_core::words;
 
+use crate::shape_input::ShapeInput;
 use crate::{Error, Result, Rotations};
 
-#[derive(Debug, PartialEq)]
-pub struct Order<'a> {
-    /// A word or a file.
-    pub what: &'a str,
+#[derive(Clone, Debug, PartialEq)]
+pub struct Order {
+    pub what: ShapeInput,
     pub quantity: usize,
     pub rotations: Option<Rotations>,
 }
@@ -26,8 +27,35 @@ fn split(text: &str, mark: char) -> (&str, Option<&str>) {
     }
 }
 
-impl<'a> Order<'a> {
-    pub fn parse(text: &'a str) -> Result<Self> {
+fn quantity(count: &str) -> Result<usize> {
+    count.trim().parse().ok().filter(|&quantity| quantity > 0).ok_or_else(|| {
+        let remedy = "write a whole number from 1 up, as in lid.svg:12";
+        Error::new(format!("`{count}` is not a quantity"), remedy)
+    })
+}
+
+impl FromValue for Order {
+    const FORM: Form = Form::Shape;
+
+    /// A program may give the three parts of the text as a list.
+    fn from_value(value: &Value) -> Result<Self> {
+        let once = |what| Self { what, quantity: 1, rotations: None };
+        match value {
+            Value::List(items) if items.len() > 1 => Ok(Self {
+                what: ShapeInput::from_value(&items[0])?,
+                quantity: quantity(&items[1].to_string())?,
+                rotations: items.get(2).map(Rotations::from_value).transpose()?,
+            }),
+            _ => match ShapeInput::from_value(value)? {
+                ShapeInput::Text(text) => Self::parse(&text),
+                held => Ok(once(held)),
+            },
+        }
+    }
+}
+
+impl Order {
+    pub fn parse(text: &str) -> Result<Self> {
         let place = |error: Error| error.at(format!("`{text}`"));
         let (rest, angles) = split(text, '@');
         let (what, count) = match split(rest, ':') {
@@ -35,12 +63,8 @@ impl<'a> Order<'a> {
             (name, _) if words::is_word(rest) && !name.contains(':') => (rest, None),
             parts => parts,
         };
-        let quantity = count.map_or(Ok(1), |count| {
-            count.trim().parse().ok().filter(|&quantity| quantity > 0).ok_or_else(|| {
-                let remedy = "write a whole number from 1 up, as in lid.svg:12";
-                place(Error::new(format!("`{count}` is not a quantity"), remedy))
-            })
-        })?;
+        let (what, quantity) =
+            (ShapeInput::of(what), count.map_or(Ok(1), quantity).map_err(place)?);
         Ok(Self { what, quantity, rotations: angles.map(str::parse).transpose().map_err(place)? })
     }
 }
@@ -60,7 +84,10 @@ mod tests {
             ("me@home/logo@2x.svg:3", "me@home/logo@2x.svg", 3, None),
         ] {
             let rotations = angles.map(|angles| angles.parse().unwrap());
-            assert_eq!(Order::parse(text).unwrap(), Order { what, quantity, rotations });
+            assert_eq!(
+                Order::parse(text).unwrap(),
+                Order { what: ShapeInput::of(what), quantity, rotations }
+            );
         }
     }
 }

@@ -2,29 +2,96 @@
 
 use std::path::{Path, PathBuf};
 
-use cairnpack_core::words::{self, split_quantity};
+use cairnpack_core::request::{Form, FromValue, Length, Request, Value, option_names};
+use cairnpack_core::{request, words};
 
 use super::named::Named;
 use super::order::Order;
-use crate::flags::{Flags, number, whole, yes_or_no};
-use crate::{Effort, Error, Geometry, NestOptions, NestPart, Result, Rotations, Stock, Unit};
+use crate::shape_input::ShapeInput;
+use crate::{
+    Effort, Error, ErrorKind, Geometry, NestOptions, NestPart, Result, Rotations, Stock, Unit,
+};
 
-/// Flags that exclude each other.
-const RIVALS: [[&str; 2]; 3] = [["strip", "sheet"], ["copies", "fill"], ["time", "iterations"]];
+const SEARCH: &str = "Search";
 
-/// A nesting in the words of the command line.
-///
-/// ```
-/// let mut request = cairnpack::NestRequest::new(&["rect:40x20mm:12@0,90"]);
-/// request.set("sheet", "20x10cm")?;
-/// request.set("spacing", "5mm")?;
-/// assert_eq!(request.read()?.options.spacing, 0.5);
-/// # Ok::<(), cairnpack::Error>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct NestRequest {
-    parts: Vec<String>,
-    flags: Flags,
+request! {
+    /// A nesting in the words of the command line.
+    ///
+    /// ```
+    /// let mut request = cairnpack::NestRequest::new(&["rect:40x20mm:12@0,90"]);
+    /// request.set("sheet", "20x10cm")?;
+    /// request.set("spacing", "5mm")?;
+    /// assert_eq!(request.read()?.options.spacing, 0.5);
+    /// # Ok::<(), cairnpack::Error>(())
+    /// ```
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub struct NestRequest {
+        /// Drawings (.dxf, .svg), JSON, or words: square:2, rect:2x1, disc:1, ngon:5x1.
+        parts: Vec<Order> => operand("PART[:N][@ANGLES]").required(),
+        /// The parts that a program gave as text, which are read with their files.
+        unparsed: Vec<String>,
+        /// The height of a strip, which grows along x.
+        strip: Option<Length> => shown_as("HEIGHT"),
+        /// Sheets of this size, or the drawing of a remnant.
+        sheet: Option<Sheet> => shown_as("WxH|FILE").alias("remnant"),
+        /// The most sheets to use. By default, as many as it takes; 1 for a remnant or with --fill.
+        sheets: Option<usize> => shown_as("N"),
+        /// How many times each part's quantity is wanted; by default once.
+        copies: Option<usize> => shown_as("N"),
+        /// Place as many as fit, in the proportion of their quantities.
+        fill: bool => plain(),
+        /// The allowed degrees of parts that have none of their own, such as 0,180; by default any.
+        rotations: Option<Rotations> => shown_as("any|LIST"),
+        /// Allow parts to be turned over.
+        mirror: bool => plain(),
+        /// The least distance between parts; by default 0.
+        spacing: Option<Length> => shown_as("LENGTH"),
+        /// The least distance to the stock's edges; by default 0.
+        margin: Option<Length> => shown_as("LENGTH"),
+        /// The unit of files that name none.
+        units: Option<Unit> => shown_as("UNIT"),
+        /// How many seconds to search; by default 10.
+        time: Option<f64> => shown_as("SECONDS").under(SEARCH),
+        /// Try this many layouts instead, which gives the same result every time.
+        iterations: Option<u64> => shown_as("N").under(SEARCH),
+        /// The seed of the search; by default 1.
+        seed: Option<u64> => shown_as("N").under(SEARCH),
+        /// How many threads search; by default one per core.
+        threads: Option<usize> => shown_as("N").under(SEARCH),
+    }
+}
+
+/// What is cut from, if not a strip.
+#[derive(Clone, Debug, PartialEq)]
+enum Sheet {
+    Sized(Vec<f64>, Option<Unit>),
+    Shaped(ShapeInput),
+}
+
+impl FromValue for Sheet {
+    const FORM: Form = Form::Shape;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        let text = value.joined("x");
+        let path = Path::new(&text);
+        let has_extension = path
+            .extension()
+            .is_some_and(|end| end.to_string_lossy().chars().all(char::is_alphabetic));
+        if matches!(value, Value::Shape(_))
+            || words::is_word(&text)
+            || path.is_file()
+            || has_extension
+        {
+            return ShapeInput::from_value(value).map(Self::Shaped);
+        }
+        match words::parse_sizes(&text)? {
+            (size, unit) if size.len() == 2 => Ok(Self::Sized(size, unit)),
+            _ => Err(Error::new(
+                format!("`{text}` is no sheet"),
+                "give its width and height, such as 600x400mm, or the drawing of a remnant",
+            )),
+        }
+    }
 }
 
 /// A request, read and brought to one unit.
@@ -39,64 +106,41 @@ pub struct NestInputs {
     pub files: Vec<PathBuf>,
 }
 
-fn quantity(text: &str) -> Result<(f64, Option<Unit>)> {
-    let (value, suffix) = split_quantity(text)?;
-    Ok((value, (!suffix.is_empty()).then(|| suffix.parse()).transpose()?))
-}
-
 impl NestRequest {
     /// The flags of `cairnpack nest` that [`set`](Self::set) takes.
-    pub const FLAGS: &'static [&'static str] = &[
-        "strip",
-        "sheet",
-        "sheets",
-        "copies",
-        "fill",
-        "rotations",
-        "mirror",
-        "spacing",
-        "margin",
-        "units",
-        "time",
-        "iterations",
-        "seed",
-        "threads",
-    ];
+    pub const FLAGS: &'static [&'static str] =
+        &option_names::<{ Self::FIELDS.len() - 1 }>(&[Self::FIELDS]);
 
     /// A nesting of parts, each a file or a word such as `rect:40x20mm`, then perhaps `:4` for a
     /// quantity and `@0,180` for its rotations.
     pub fn new(parts: &[impl AsRef<str>]) -> Self {
-        Self { parts: parts.iter().map(|text| text.as_ref().into()).collect(), ..Self::default() }
+        Self {
+            unparsed: parts.iter().map(|text| text.as_ref().into()).collect(),
+            ..Self::default()
+        }
     }
 
     /// Sets a flag. A list has commas between its values, and a switch is `true` or `false`.
     ///
     /// # Errors
-    /// If there is no such flag. Its value is only looked at by [`read`](Self::read).
+    /// If there is no such flag, or the value is malformed. Files are only opened by
+    /// [`read`](Self::read).
     pub fn set(&mut self, flag: &str, value: impl Into<String>) -> Result<()> {
-        self.flags.set(Self::FLAGS, flag, value.into())
+        self.assign(flag, &Value::Text(value.into()))
     }
 
-    fn read_sheet(text: &str, units: Option<Unit>) -> Result<Named<'_>> {
-        let path = Path::new(text);
-        let has_extension = path
-            .extension()
-            .is_some_and(|end| end.to_string_lossy().chars().all(char::is_alphabetic));
-        if words::is_word(text) || path.is_file() || has_extension {
-            return Named::read(text, units, cairnpack_io::read_remnant);
-        }
-        match words::parse_sizes(text).map_err(|error| error.at("the sheet"))? {
-            (size, unit) if size.len() == 2 => Ok(Named::of(text, Geometry::Box { size }, unit)),
-            _ => Err(Error::new(
-                format!("`{text}` is no sheet"),
-                "give its width and height, such as 600x400mm, or the drawing of a remnant",
-            )),
+    fn read_sheet(&self, sheet: &Sheet) -> Result<Named> {
+        match sheet {
+            Sheet::Sized(size, unit) => {
+                Ok(Named::of("the sheet".into(), Geometry::Box { size: size.clone() }, *unit))
+            }
+            Sheet::Shaped(remnant) => Named::read(remnant, self.units, cairnpack_io::read_remnant),
         }
     }
 
     /// The unit of bare lengths, if the stock names none.
     fn unit_of(parts: &[Named], of_files: Option<Unit>) -> Result<Option<Unit>> {
-        let mut units = parts.iter().filter_map(|part| Some((part.content.unit?, part.text)));
+        let mut units = parts.iter().filter_map(|part| Some((part.content.unit?, &part.text)));
         let Some((first, one)) = units.next() else { return Ok(of_files) };
         match units.find(|other| other.0 != first) {
             Some((second, other)) if of_files.is_none() => Err(Error::new(
@@ -130,18 +174,15 @@ impl NestRequest {
         Err(Error::new(cause, "give --strip HEIGHT or --sheet WxH"))
     }
 
-    /// Sets what needs no unit.
-    fn read_search(&self, options: &mut NestOptions) -> Result<()> {
-        let flags = &self.flags;
-        options.sheets = flags.value("sheets", whole)?;
-        options.fill = flags.value("fill", yes_or_no)?.unwrap_or(options.fill);
-        options.mirror = flags.value("mirror", yes_or_no)?.unwrap_or(options.mirror);
-        let time = flags.value("time", number)?.map(Effort::Seconds);
-        let iterations = flags.value("iterations", whole)?.map(Effort::Iterations);
-        options.effort = time.or(iterations).unwrap_or(options.effort);
-        options.seed = flags.value("seed", whole)?.unwrap_or(options.seed);
-        options.threads = flags.value("threads", whole)?;
-        Ok(())
+    fn require_no_rivals(&self) -> Result<()> {
+        let rivals = [
+            ("--strip", "--sheet", self.strip.is_some() && self.sheet.is_some()),
+            ("--copies", "--fill", self.copies.is_some() && self.fill),
+            ("--time", "--iterations", self.time.is_some() && self.iterations.is_some()),
+        ];
+        let Some((one, other, _)) = rivals.into_iter().find(|own| own.2) else { return Ok(()) };
+        let error = Error::new(format!("{one} cannot be used with {other}"), "give one of them");
+        Err(error.of_kind(ErrorKind::Option))
     }
 
     /// Reads its files and flags. The job's unit is that of the stock, or else that of the parts.
@@ -150,24 +191,15 @@ impl NestRequest {
     /// If a word, file or value is malformed, a part is a solid, there is no stock, or a file has no
     /// unit though the job has one.
     pub fn read(&self) -> Result<NestInputs> {
-        let flags = &self.flags;
-        let is_set = |flag: &str| flags.get(flag).is_some_and(|value| value != "false");
-        for [one, other] in RIVALS {
-            if is_set(one) && is_set(other) {
-                let cause = format!("--{one} cannot be used with --{other}");
-                return Err(Error::new(cause, "give one of them"));
-            }
-        }
-        let (units, copies) = (flags.value("units", str::parse)?, flags.value("copies", whole)?);
-        let rotations: Option<Rotations> = flags.value("rotations", str::parse)?;
+        self.require_no_rivals()?;
+        let &Self { units, copies, strip, ref rotations, .. } = self;
+        let parsed = self.unparsed.iter().map(|text| Order::parse(text));
         let orders =
-            self.parts.iter().map(|text| Order::parse(text)).collect::<Result<Vec<_>>>()?;
+            parsed.chain(self.parts.iter().cloned().map(Ok)).collect::<Result<Vec<_>>>()?;
         let named =
-            orders.iter().map(|order| Named::read(order.what, units, cairnpack_io::read_parts));
+            orders.iter().map(|order| Named::read(&order.what, units, cairnpack_io::read_parts));
         let named = named.collect::<Result<Vec<_>>>()?;
-        let sheet = flags.get("sheet").map(|text| Self::read_sheet(text, units)).transpose()?;
-        let strip = flags.get("strip").map(|text| quantity(text)).transpose();
-        let strip = strip.map_err(|error| error.at("the strip's height"))?;
+        let sheet = self.sheet.as_ref().map(|sheet| self.read_sheet(sheet)).transpose()?;
         let own =
             strip.and_then(|strip| strip.1).or(sheet.as_ref().and_then(|sheet| sheet.content.unit));
         let common = if own.is_some() { own } else { Self::unit_of(&named, units)? };
@@ -179,7 +211,7 @@ impl NestRequest {
                     other => Stock::Remnant(other),
                 }
             }
-            (None, Some((height, _))) => Stock::Strip(height),
+            (None, Some(Length(height, _))) => Stock::Strip(height),
             (None, None) => Self::strip_of(&named, common)?,
         };
         let mut options = NestOptions::new([], stock);
@@ -195,14 +227,17 @@ impl NestRequest {
             }));
         }
         options.units = common;
-        options.rotations = rotations.unwrap_or_default();
-        options.spacing = flags.value("spacing", |text| length(text, common))?.unwrap_or(0.0);
-        for named in named.iter().filter(|_| !is_set("spacing")) {
+        options.rotations = rotations.clone().unwrap_or_default();
+        options.spacing = length(self.spacing, common).map_err(|error| error.at("--spacing"))?;
+        for named in named.iter().filter(|_| self.spacing.is_none()) {
             let asked = named.content.spacing.unwrap_or(0.0) * named.factor(common)?;
             options.spacing = options.spacing.max(asked);
         }
-        options.margin = flags.value("margin", |text| length(text, common))?.unwrap_or(0.0);
-        self.read_search(&mut options)?;
+        options.margin = length(self.margin, common).map_err(|error| error.at("--margin"))?;
+        (options.sheets, options.fill, options.mirror) = (self.sheets, self.fill, self.mirror);
+        let effort = self.time.map(Effort::Seconds).or(self.iterations.map(Effort::Iterations));
+        options.effort = effort.unwrap_or(options.effort);
+        (options.seed, options.threads) = (self.seed.unwrap_or(options.seed), self.threads);
 
         let files = || named.iter().chain(&sheet).filter(|named| named.is_file);
         let notes = files().flat_map(|file| {
@@ -211,19 +246,17 @@ impl NestRequest {
         Ok(NestInputs {
             options,
             notes: notes.collect(),
-            files: files().map(|file| file.text.into()).collect(),
+            files: files().map(|file| (&file.text).into()).collect(),
         })
     }
 }
 
-/// A length in the job's unit.
-fn length(text: &str, common: Option<Unit>) -> Result<f64> {
-    match (quantity(text)?, common) {
-        ((value, None), _) => Ok(value),
-        ((value, Some(own)), Some(common)) => Ok(value * own.in_units_of(common)),
-        (_, None) => Err(Error::new(
-            format!("`{text}` has a unit, but the parts and the stock have none"),
+/// A length in the job's unit; 0 if none is given.
+fn length(given: Option<Length>, common: Option<Unit>) -> Result<f64> {
+    given.map_or(Some(0.0), |own| own.in_unit(common)).ok_or_else(|| {
+        Error::new(
+            "it has a unit, but the parts and the stock have none",
             "give the strip or sheet a unit too, or leave this one out",
-        )),
-    }
+        )
+    })
 }

@@ -13,13 +13,14 @@ pub struct Combination {
     /// Those values as text.
     pub labels: Vec<String>,
     pub request: PourRequest,
-    /// What was set in `request`.
-    pub flags: Vec<(&'static str, String)>,
+    /// A value that `request` refused. It fails this combination alone.
+    pub fault: Option<Error>,
     pub runs: usize,
 }
 
 /// The inputs, without what changes no single run, and the seeds of the runs.
 pub fn read(combination: &Combination) -> Result<(PourInputs, Vec<u64>)> {
+    combination.fault.clone().map_or(Ok(()), Err)?;
     let mut inputs = combination.request.read()?;
     let options = &mut inputs.options;
     let seeds = (0..combination.runs).map(|index| run_seed(options.seed, index)).collect();
@@ -29,6 +30,5 @@ pub fn read(combination: &Combination) -> Result<(PourInputs, Vec<u64>)> {
 
 /// Turns a bug that one input sets off into that input's failure, so that the others go on.
 pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Error::new("the program failed", "report this as a bug")))
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::bug("the program failed")))
 }

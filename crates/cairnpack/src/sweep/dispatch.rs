@@ -74,7 +74,7 @@ impl<'a> Dispatch<'a> {
         if seeds.is_empty() {
             return Ok(flow);
         }
-        self.executor.begin(messages::pack(one, &inputs.options, keeps_layouts)?)?;
+        self.executor.begin(messages::pack(&inputs.options, keeps_layouts)?)?;
         for seed in seeds {
             if self.collect(MOST_PENDING - 1)?.is_break() {
                 return Ok(ControlFlow::Break(()));

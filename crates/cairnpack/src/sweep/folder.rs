@@ -8,7 +8,7 @@ use cairnpack_pour::PHYSICS;
 use serde_json::{Value, json};
 
 use crate::marker::SWEEP_MARKER;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 const VERSION: u64 = 1;
 const PROGRAM: &str = env!("CARGO_PKG_VERSION");
@@ -58,7 +58,8 @@ impl Folder {
         make(&kept)?;
         for name in TABLES.into_iter().filter(|name| self.join(name).is_file()) {
             let table = std::fs::read(self.join(name)).map_err(|error| {
-                let error = Error::new(format!("it can't be read: {error}"), "move it away");
+                let error = Error::new(format!("it can't be read: {error}"), "move it away")
+                    .of_kind(ErrorKind::File);
                 error.in_file(self.join(name).display())
             })?;
             cairnpack_io::write_file(kept.join(name), &table)?;
@@ -79,7 +80,8 @@ fn writer(marker: &str) -> Result<Option<String>> {
         Some(newer) if newer > VERSION => Err(Error::new(
             format!("the folder is of version {newer}, and this program reads version {VERSION}"),
             "use a newer cairnpack, or another folder",
-        )),
+        )
+        .of_kind(ErrorKind::Version)),
         _ => {
             let physics = contents["physics"].as_str().map(|own| format!("+{own}"));
             let program = contents["program"].as_str();
@@ -91,7 +93,9 @@ fn writer(marker: &str) -> Result<Option<String>> {
 pub fn make(path: &Path) -> Result<()> {
     std::fs::create_dir_all(path).map_err(|error| {
         let remedy = "name a folder, in a place that has room and allows writing";
-        Error::new(format!("the folder can't be made: {error}"), remedy).in_file(path.display())
+        Error::new(format!("the folder can't be made: {error}"), remedy)
+            .of_kind(ErrorKind::File)
+            .in_file(path.display())
     })
 }
 

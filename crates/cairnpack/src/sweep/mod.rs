@@ -10,6 +10,8 @@ mod plots;
 mod records;
 mod report;
 mod runner;
+#[cfg(feature = "cli")]
+pub(crate) mod schema;
 mod setting;
 mod study;
 mod study_file;

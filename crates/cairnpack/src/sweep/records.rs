@@ -76,9 +76,8 @@ impl Records {
     pub fn save(&self, run: &Run, layout: Option<&Layout>) -> Result<()> {
         let name = format!("{}.json", run.seed);
         let record = Record { run: json!(run), checksum: digest(&(&self.key, run)) };
-        let text = serde_json::to_string(&record).map_err(|error| {
-            Error::new(format!("a run can't be saved: {error}"), "report this as a bug")
-        })?;
+        let text = serde_json::to_string(&record)
+            .map_err(|error| Error::bug(format!("a run can't be saved: {error}")))?;
         folder::make(&self.runs)?;
         cairnpack_io::write_file(self.runs.join(&name), (text + "\n").as_bytes())?;
         let Some((layouts, layout)) = self.layouts.as_ref().zip(layout) else { return Ok(()) };

@@ -2,16 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use cairnpack_core::request::{FromValue, Request, Value};
+
 use super::combination::Combination;
-use super::setting::{MAX_RUNS, Setting};
+use super::setting::Setting;
 use super::study_file;
 use crate::{Error, PourRequest, Result};
 
 const MAX_COMBINATIONS: usize = 10_000;
-const DEFAULT_RUNS: usize = 10;
+const MAX_RUNS: usize = 1_000_000;
+pub const DEFAULT_RUNS: usize = 10;
 
 /// The settings of a pour, some of which take several values.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Study {
     path: Option<PathBuf>,
     settings: Vec<Setting>,
@@ -29,10 +32,11 @@ impl Study {
         Ok(Self { path: Some(path.into()), settings })
     }
 
-    /// A study from TOML that a program wrote, so that errors name no file and no line.
+    /// A study from the keys that a program gave, so that errors name no file and no line.
     #[cfg(feature = "cli")]
-    pub(crate) fn generated(text: &str) -> Result<Self> {
-        Ok(Self { path: None, settings: study_file::parse(text, false)? })
+    pub(crate) fn of_table(table: &[(String, Value)]) -> Result<Self> {
+        let entries = table.iter().map(|(key, value)| (key.clone(), value.clone(), None));
+        Ok(Self { path: None, settings: study_file::settings(entries.collect())? })
     }
 
     /// Gives a setting one value, in place of any that the file gave it.
@@ -40,7 +44,11 @@ impl Study {
     /// # Errors
     /// If there is no such setting, or `runs` or `threads` is out of range.
     pub fn set(&mut self, name: &str, value: impl Into<String>) -> Result<()> {
-        let setting = Setting::new(name, vec![vec![value.into()]], false)?;
+        self.fix(name, Value::Text(value.into()))
+    }
+
+    pub(crate) fn fix(&mut self, name: &str, value: Value) -> Result<()> {
+        let setting = Setting::new(name, vec![value], false)?;
         self.settings.retain(|other| other.flag != setting.flag);
         self.settings.push(setting);
         Ok(())
@@ -64,28 +72,29 @@ impl Study {
 
     pub(super) fn threads(&self) -> Option<usize> {
         let setting = self.settings.iter().find(|setting| setting.flag == "threads")?;
-        setting.label(0).trim().parse().ok()
+        usize::from_value(&setting.values[0]).ok()
     }
 
     /// Every combination, with the last varied setting changing fastest.
     pub(super) fn combinations(&self) -> Result<Vec<Combination>> {
-        for (flag, example) in [("shape", "cube:16mm"), ("container", "box:100x100x60mm")] {
+        for (flag, key, example) in
+            [("shapes", "shape", "cube:16mm"), ("container", "container", "box:100x100x60mm")]
+        {
             if self.settings.iter().all(|setting| setting.flag != flag) {
-                let remedy = format!("add a line like {flag} = \"{example}\"");
-                return Err(Error::new(format!("there is no {flag}"), remedy));
+                let remedy = format!("add a line like {key} = \"{example}\"");
+                return Err(Error::new(format!("there is no {key}"), remedy));
             }
         }
         let too_large = |most: usize, what: &str| {
             let cause = format!("the study has more than the limit of {most} {what}");
-            Error::new(cause, "split it into several studies")
+            Error::beyond_limit(cause, "split it into several studies")
         };
         let sizes = self.settings.iter().map(|setting| setting.values.len());
         let count = sizes.fold(1, usize::saturating_mul);
         if count > MAX_COMBINATIONS {
             return Err(too_large(MAX_COMBINATIONS, "combinations"));
         }
-        let all = (0..count).map(|index| self.combination(index, count));
-        let all = all.collect::<Result<Vec<_>>>()?;
+        let all: Vec<_> = (0..count).map(|index| self.combination(index, count)).collect();
         if all.iter().map(|combination| combination.runs).fold(0, usize::saturating_add) > MAX_RUNS
         {
             return Err(too_large(MAX_RUNS, "runs"));
@@ -93,25 +102,24 @@ impl Study {
         Ok(all)
     }
 
-    fn combination(&self, index: usize, count: usize) -> Result<Combination> {
+    fn combination(&self, index: usize, count: usize) -> Combination {
         let mut stride = count;
         let chosen = self.settings.iter().map(|setting| {
             stride /= setting.values.len();
             (setting, index / stride % setting.values.len())
         });
         let chosen: Vec<_> = chosen.collect();
-        let value = |flag| {
-            let found = chosen.iter().find(|(setting, _)| setting.flag == flag);
-            found.map(|&(setting, choice)| &setting.values[choice][..])
-        };
-        let mut request = PourRequest::new(value("shape").unwrap_or_default());
+        let mut request = PourRequest::blank();
         request.set_folder(self.path().and_then(Path::parent).unwrap_or(Path::new("")));
-        let flags = chosen.iter().filter(|(setting, _)| setting.flag != "shape");
-        let flags: Vec<_> = flags.map(|&(setting, i)| (setting.flag, setting.label(i))).collect();
-        flags.iter().try_for_each(|(flag, value)| request.set(flag, value))?;
-        let runs = value("runs").and_then(|words| words.concat().trim().parse().ok());
+        let set = |&(setting, choice): &(&Setting, usize)| {
+            request.assign(setting.flag, &setting.values[choice])
+        };
+        let fault = chosen.iter().map(set).fold(Ok(()), Result::and).err();
+        let runs = chosen.iter().find(|(setting, _)| setting.flag == "runs");
+        let runs =
+            runs.and_then(|&(setting, choice)| usize::from_value(&setting.values[choice]).ok());
         let varied = chosen.iter().filter(|(setting, _)| setting.is_varied);
         let (choices, labels) = varied.map(|&(setting, i)| (i, setting.label(i))).unzip();
-        Ok(Combination { choices, labels, request, flags, runs: runs.unwrap_or(DEFAULT_RUNS) })
+        Combination { choices, labels, request, fault, runs: runs.unwrap_or(DEFAULT_RUNS) }
     }
 }

@@ -51,7 +51,7 @@ impl SweepWorker {
                 Ok(result) => return result.transpose().map(messages::pack_answer).transpose(),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Error::new("the program failed", "report this as a bug"));
+                    return Err(Error::bug("the program failed"));
                 }
             }
         }
