@@ -9,8 +9,10 @@ const Z_975: f64 = 1.959_963_984_540_054;
 /// Those that leave 5% and 10% above them.
 const Z_95: f64 = 1.644_853_626_951_472;
 const Z_90: f64 = 1.281_551_565_544_6;
-/// From this many values on, a bound is one of the values themselves.
+/// From this many values on, a bound is read off the lowest of them. Skewed ones are read so as soon
+/// as they can be, since their spread understates their lower tail.
 const RANKED: usize = 59;
+const RANKED_IF_SKEWED: usize = 19;
 /// Fewer counts than this say little about their spread. Their variance is taken to be at least this
 /// share of their mean, as it is for compact parts.
 const FEW: usize = 10;
@@ -142,14 +144,16 @@ pub fn summary(values: &[f64]) -> Option<Summary> {
 
 /// What 95% of further values reach, given these; `None` for fewer than two.
 ///
-/// For many values it is the order statistic that holds for any distribution. For fewer it lies a
-/// multiple of their spread, which is at least `least_sd`, below their mean.
-fn lower_prediction(values: &[f64], least_sd: f64) -> Option<f64> {
+/// From `ranked` values on, it follows from their order alone, which holds for any distribution. For
+/// fewer it lies a multiple of their spread, which is at least `least_sd`, below their mean.
+fn lower_prediction(values: &[f64], least_sd: f64, ranked: usize) -> Option<f64> {
     let (n, sd) = (values.len(), sd(values)?.max(least_sd));
-    if n >= RANKED {
+    if n >= ranked {
         let mut sorted = values.to_vec();
         sorted.sort_by(f64::total_cmp);
-        return Some(sorted[(RISK * (n + 1) as f64) as usize - 1]);
+        let rank = RISK * (n + 1) as f64;
+        let [below, above] = [rank as usize - 1, rank as usize].map(|i| sorted[i]);
+        return Some(below + rank.fract() * (above - below));
     }
     let on_average = student(1.0 - RISK, n - 1) * (1.0 + 1.0 / n as f64).sqrt();
     Some(mean(values) - sd * on_average.max(tolerance_factor(n.max(FEW))))
@@ -165,7 +169,7 @@ fn tolerance_factor(n: usize) -> f64 {
 }
 
 /// The count that 95% of further fills reach. Counts that were `weighed` out don't agree by luck.
-pub fn safe_count(counts: &[f64], weighed: bool) -> Option<usize> {
+pub fn safe_count(counts: &[f64], weighed: bool, skewed: bool) -> Option<usize> {
     let least_sd = match counts.len() {
         _ if weighed => 0.0,
         1..5 => (LEAST_DISPERSION * mean(counts)).sqrt().max(0.5),
@@ -173,12 +177,14 @@ pub fn safe_count(counts: &[f64], weighed: bool) -> Option<usize> {
         _ => 0.0,
     };
     // A whole count stands for all that rounds to it, so the nearest one keeps the bound.
-    lower_prediction(counts, least_sd).map(|bound| bound.round().max(0.0) as usize)
+    lower_prediction(counts, least_sd, if skewed { RANKED_IF_SKEWED } else { RANKED })
+        .map(|bound| bound.round().max(0.0) as usize)
 }
 
 /// What 95% of further values stay below.
 pub fn upper_prediction(values: &[f64]) -> Option<f64> {
-    lower_prediction(&values.iter().map(|x| -x).collect::<Vec<_>>(), 0.0).map(|bound| -bound)
+    lower_prediction(&values.iter().map(|x| -x).collect::<Vec<_>>(), 0.0, RANKED)
+        .map(|bound| -bound)
 }
 
 /// Wilson's 95% interval of a probability.
@@ -252,8 +258,22 @@ mod tests {
     fn one_run_has_no_spread_and_no_safe_count() {
         let one = summary(&[7.0]).unwrap();
         assert_eq!((one.mean, one.sd, one.ci95), (7.0, None, None));
-        assert_eq!(safe_count(&[7.0], false), None);
-        assert_eq!(safe_count(&[7.0; 10], false), Some(7));
+        assert_eq!(safe_count(&[7.0], false, false), None);
+        assert_eq!(safe_count(&[7.0; 10], false, false), Some(7));
+    }
+
+    #[test]
+    fn skewed_counts_are_reached_as_often() {
+        let mut random = Random::new(4);
+        let mut draw = || (1000.0 + 100.0 * libm::log(1.0 - random.unit())).round();
+        for runs in [30, 52, 98] {
+            let reached = (0..8000).filter(|_| {
+                let counts: Vec<f64> = (0..runs).map(|_| draw()).collect();
+                draw() >= safe_count(&counts, false, true).unwrap() as f64
+            });
+            let share = reached.count() as f64 / 8000.0;
+            assert!((0.94..0.962).contains(&share), "{runs} runs: {share}");
+        }
     }
 
     #[test]
@@ -266,7 +286,7 @@ mod tests {
             };
             let reached = (0..4000).filter(|_| {
                 let counts: Vec<f64> = (0..runs).map(|_| draw()).collect();
-                draw() >= safe_count(&counts, false).unwrap() as f64
+                draw() >= safe_count(&counts, false, false).unwrap() as f64
             });
             let share = reached.count() as f64 / 4000.0;
             assert!(share > 0.94, "sd {sd}, {runs} runs: {share}");

@@ -30,7 +30,9 @@ impl PourReport {
         let ended_by = |limit| runs.iter().filter(|run| run.limited_by == Some(limit)).count();
         let (by_mass, by_space) = (ended_by(Limit::Mass), ended_by(Limit::Space));
         let least = count.map(|count| count.min as usize);
-        let safe_count = match statistics::safe_count(&counts, by_space == 0) {
+        // One body that lands badly ends an untouched fill early.
+        let skewed = options.method == Method::Dynamics && options.lid == Lid::Untouched;
+        let safe_count = match statistics::safe_count(&counts, by_space == 0, skewed) {
             _ if options.count.is_some() => None,
             // A mass limit hides the upper part of the spread, so the lower looks too narrow.
             safe if by_mass > 0 && by_space > 0 => safe.min(least),

@@ -132,7 +132,8 @@ impl Plan {
 fn describe_fill(setup: &Setup, found: Findings, report: &mut PourReport) {
     let (by_space, by_mass) =
         (found.count.summary(f64::MAX), counts_at_mass_limit(setup, found.count.mean));
-    let safe = [Some(found.count.safe_least() as usize), statistics::safe_count(&by_mass, true)];
+    let safe =
+        [Some(found.count.safe_least() as usize), statistics::safe_count(&by_mass, true, false)];
     let is_by_mass = safe[1].is_some() && safe[1] < safe[0];
     let count =
         statistics::summary(&by_mass).filter(|own| own.mean < by_space.mean).unwrap_or(by_space);
