@@ -174,7 +174,7 @@ def test_a_mesh_in_memory_needs_no_temporary_file(monkeypatch, tmp_path):
     mesh = cairnpack.Mesh(corners, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)])
     result = cairnpack.pour(mesh, container="box:3x3x3", count=2, runs=1)
     assert result.parts[0].volume == pytest.approx(1 / 6)
-    with pytest.raises(cairnpack.InputError, match="^<mesh>: .*9"):
+    with pytest.raises(cairnpack.InputError, match="^<mesh>: triangle 0: it names a vertex beyond"):
         cairnpack.pour(cairnpack.Mesh(corners, [(0, 1, 9)] * 4), container="box:3x3x3")
 
 

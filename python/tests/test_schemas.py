@@ -29,7 +29,7 @@ SOURCES = {
         "spline": "core/src/drawing/spline.rs Spline",
     }
     | {
-        name.lower(): f"core/src/shape.rs {name}"
+        name.lower(): f"core/src/geometry.rs {name}"
         for name in ["Box", "Ball", "Cylinder", "Capsule", "Polygon", "Mesh", "Polycube"]
     },
     "scene": {
@@ -93,10 +93,10 @@ def test_a_schema_has_just_the_keys_of_the_code(kind, schemas, root):
 def test_the_schemas_have_just_the_choices_of_the_code(schemas, root):
     layout, study, scene = (schemas[kind]["$defs"] for kind in ("layout", "study", "scene"))
     for choice, source in [
-        (layout["geometry"]["properties"]["type"], "core/src/shape.rs Geometry"),
+        (layout["geometry"]["properties"]["type"], "core/src/geometry.rs Geometry"),
         (layout["curve"]["properties"]["type"], "core/src/drawing/curve.rs Curve"),
         (layout["path"]["properties"]["role"], "core/src/drawing/mod.rs Role"),
-        (study["container_is"], "core/src/mesh/cavity.rs ContainerIs"),
+        (study["container_is"], "core/src/repair/cavity.rs ContainerIs"),
         (study["method"], "pour/src/options.rs Method"),
         (study["stop"], "pour/src/options.rs Stop"),
         (study["mix_by"], "pour/src/options.rs MixBy"),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use cairnpack_core::tolerance::VALID_OVERLAP;
 use cairnpack_core::{Error, Layout, Result};
 use cairnpack_geom::BoxTree;
 use serde::Serialize;
@@ -23,7 +24,7 @@ pub struct CheckOptions {
 
 impl Default for CheckOptions {
     fn default() -> Self {
-        Self { tolerance: 0.01 }
+        Self { tolerance: VALID_OVERLAP }
     }
 }
 

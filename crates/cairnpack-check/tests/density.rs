@@ -1,5 +1,7 @@
 //! Bed and bulk density, against lattices and against counting random points.
 
+#![allow(clippy::disallowed_methods, reason = "expected values may come from the system")]
+
 use std::f64::consts::PI;
 
 use cairnpack_check::{Probe, densities};

@@ -5,13 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use cairnpack_geom::Bounds;
-use cairnpack_geom::mesh::{Mesh, area_vector, ray_crossing, sides};
+use cairnpack_geom::mesh::{Mesh, area_vector, sides};
+use cairnpack_geom::{Bounds, MeshTree};
 use glam::DVec3;
-use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use rapier3d::parry::query::{Ray, RayCast};
-use rapier3d::parry::shape::Triangle;
 
 use crate::convex::{Convex, Feature, Placed};
 use crate::distance::{Separation, separation};
@@ -25,8 +21,8 @@ const PARALLEL: f64 = 2e-3;
 const TRAVEL_GAP: f64 = 2e-3;
 const SWEEP_ADVANCES: usize = 12;
 const GRAZING: f64 = 1e-6;
-/// The search tree's boxes have 32 bits.
-const BOX_SLACK: f64 = 1e-3;
+/// A face this near to a box counts as in it, so that resting bodies keep their walls.
+const BOX_SLACK: f64 = 2e-3;
 
 #[derive(Debug)]
 struct Face {
@@ -39,16 +35,11 @@ struct Face {
 
 #[derive(Debug)]
 pub struct Shell {
-    mesh: Mesh,
+    /// Of the free space.
+    pub surface: MeshTree,
     faces: Vec<Face>,
     /// For each vertex, the directions of its edges.
     spokes: Vec<Vec<DVec3>>,
-    tree: Bvh,
-}
-
-fn aabb(bounds: Bounds) -> Aabb {
-    let Bounds { low, high } = bounds.padded(BOX_SLACK);
-    Aabb::new(low.as_vec3(), high.as_vec3())
 }
 
 impl Shell {
@@ -69,21 +60,13 @@ impl Shell {
             beyond: sides(triangle).map(|(a, b)| inwards.get(&(b, a)).copied().unwrap_or_default()),
         };
         let faces = mesh.faces().zip(&mesh.triangles).map(face).collect();
-        let boxes = mesh.faces().map(|face| aabb(Bounds::of(face)));
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes.enumerate());
-        Self { mesh, faces, spokes, tree }
+        Self { surface: MeshTree::new(mesh), faces, spokes }
     }
 
     /// The faces that may reach into a box.
     pub fn near(&self, bounds: Bounds) -> Vec<u32> {
         let has_area = |&face: &u32| self.faces[face as usize].normal != DVec3::ZERO;
-        self.tree.intersect_aabb(&aabb(bounds)).filter(has_area).collect()
-    }
-
-    /// Whether a point is in the free space.
-    pub fn contains(&self, point: DVec3) -> bool {
-        let above = self.near(Bounds { low: point, high: point.with_z(f32::MAX.into()) });
-        above.into_iter().map(|i| ray_crossing(self.mesh.face(i as usize), point)).sum::<i32>() > 0
+        self.surface.near(bounds.padded(BOX_SLACK)).filter(has_area).collect()
     }
 
     fn placed(&self, face: u32) -> Placed<'_> {
@@ -99,7 +82,7 @@ impl Shell {
         reach: f64,
     ) -> Option<Separation> {
         let (normal, limit) = (self.faces[face as usize].normal, reach + piece.padding());
-        let corner = self.mesh.face(face as usize)[0];
+        let corner = self.surface.mesh.face(face as usize)[0];
         ((piece.support(-normal) - corner).dot(normal) <= limit)
             .then(|| separation(&self.placed(face), piece, hint.unwrap_or(normal), limit))
     }
@@ -109,7 +92,7 @@ impl Shell {
     pub fn push_out(&self, body: &Placed, slack: f64) -> Option<DVec3> {
         let behind = |face: u32| {
             let (normal, corner) =
-                (self.faces[face as usize].normal, self.mesh.face(face as usize)[0]);
+                (self.faces[face as usize].normal, self.surface.mesh.face(face as usize)[0]);
             (body.padding() + (corner - body.support(-normal)).dot(normal), face)
         };
         let mut faces: Vec<(f64, u32)> = self.near(body.bounds()).into_iter().map(behind).collect();
@@ -141,17 +124,6 @@ impl Shell {
                 false => end,
             }
         })
-    }
-
-    /// The share of a `stride` from a point that is in the free space.
-    pub fn free_share(&self, point: DVec3, stride: DVec3) -> f64 {
-        let ray = Ray::new(point.as_vec3(), stride.as_vec3());
-        let meets = |face: u32| {
-            let [a, b, c] = self.mesh.face(face as usize).map(|corner| corner.as_vec3());
-            Triangle::new(a, b, c).cast_local_ray(&ray, 1.0, false)
-        };
-        let near = self.near(Bounds::of([point, point + stride]));
-        near.into_iter().filter_map(meets).fold(1.0, f32::min).into()
     }
 
     /// The share of a `stride` that a body makes before it meets the walls, and their normal there.
@@ -188,7 +160,7 @@ impl Shell {
 
     /// Whether the wall falls away all round the point of a face that is farthest along `direction`.
     fn stands_out(&self, face: u32, direction: DVec3) -> bool {
-        let (own, corners) = (&self.faces[face as usize], self.mesh.face(face as usize));
+        let (own, corners) = (&self.faces[face as usize], self.surface.mesh.face(face as usize));
         let top = super::polytope::scan(&corners, direction);
         let is_level = |side: &usize| {
             let along = (corners[(side + 1) % 3] - corners[*side]).normalize_or_zero();
@@ -200,7 +172,7 @@ impl Shell {
                 beyond.dot(own.normal) < -PARALLEL && beyond.dot(direction) < PARALLEL
             }
             None => {
-                let spokes = &self.spokes[self.mesh.triangles[face as usize][top] as usize];
+                let spokes = &self.spokes[self.surface.mesh.triangles[face as usize][top] as usize];
                 spokes.iter().all(|spoke| spoke.dot(direction) < PARALLEL)
             }
         }

@@ -23,6 +23,10 @@ pub struct Layout {
     /// The least clear distance between a body and the container's boundary.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin: Option<f64>,
+    /// In a pile, how deep bodies were allowed to overlap, as a fraction of the smaller gauge. `stand`
+    /// takes such overlaps for contacts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allowed_overlap: Option<f64>,
     /// The true shapes, never a solver's simplified ones.
     pub shapes: Vec<Shape>,
     /// The bodies.
@@ -195,6 +199,7 @@ impl Layout {
             container,
             spacing: None,
             margin: None,
+            allowed_overlap: None,
             shapes,
             placements: Vec::new(),
             provenance: None,
@@ -206,7 +211,11 @@ impl Layout {
         if !(2..=3).contains(&self.dimension) {
             return Err(Error::new(format!("the dimension is {}", self.dimension), "use 2 or 3"));
         }
-        for (key, clearance) in [("spacing", self.spacing), ("margin", self.margin)] {
+        for (key, clearance) in [
+            ("spacing", self.spacing),
+            ("margin", self.margin),
+            ("allowed_overlap", self.allowed_overlap),
+        ] {
             if let Some(value) = clearance.filter(|&value| value != 0.0) {
                 require_size(key, value)?;
             }

@@ -24,6 +24,7 @@ mod shape;
 pub mod spelling;
 #[cfg(feature = "threads")]
 pub mod threads;
+pub mod tolerance;
 pub mod transform;
 mod units;
 mod validity;

@@ -208,7 +208,7 @@ mod tests {
             ("normal:2,0.1", same, 2.0, 0.09866),
             ("normal:2,0", same, 2.0, 0.0),
             ("normal:1,1000", same, 1.0, 1.8 / 12f64.sqrt()),
-            ("lognormal:2,0.3", f64::ln, 2f64.ln(), 0.3 * 0.9866),
+            ("lognormal:2,0.3", libm::log, libm::log(2.0), 0.3 * 0.9866),
         ];
         for (text, map, mean, sd) in cases {
             let values: Vec<f64> = draws(&text.parse().unwrap()).into_iter().map(map).collect();

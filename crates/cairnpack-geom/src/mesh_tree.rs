@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3};
 use parry3d_f64::bounding_volume::Aabb;
 use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
-use parry3d_f64::query::PointQuery;
+use parry3d_f64::query::{PointQuery, Ray, RayCast};
 use parry3d_f64::shape::Triangle;
 
 use crate::Bounds;
@@ -57,6 +57,19 @@ impl MeshTree {
     /// How far a point is from one face.
     pub fn distance_to_face(&self, face: u32, point: DVec3) -> f64 {
         self.triangle(face).distance_to_local_point(point, true)
+    }
+
+    /// The point of the surface that is nearest to another.
+    pub fn nearest_point(&self, point: DVec3) -> DVec3 {
+        self.triangle(self.nearest_face(point).0).project_local_point(point, true).point
+    }
+
+    /// The share of a `stride` from a point that comes before the first face; 1 if none is met.
+    pub fn free_share(&self, point: DVec3, stride: DVec3) -> f64 {
+        let ray = Ray::new(point, stride);
+        let near = self.near(Bounds::of([point, point + stride]));
+        near.filter_map(|face| self.triangle(face).cast_local_ray(&ray, 1.0, false))
+            .fold(1.0, f64::min)
     }
 
     /// The face that is nearest to a point, and how far it is.

@@ -48,8 +48,12 @@ pub fn parse(text: &str) -> Result<Layout> {
             ));
         }
     }
-    let layout: Layout =
+    let mut layout: Layout =
         serde_json::from_str(text).map_err(|e| json_error(&e, "correct the layout there"))?;
+    // A pile of version 0.1 has it only among the options of its pour.
+    if let Some(pour) = layout.provenance.as_ref().filter(|made| made.command() == Some("pour")) {
+        layout.allowed_overlap.get_or_insert(pour.number("overlap").unwrap_or(0.0));
+    }
     layout.validate()?;
     Ok(layout)
 }

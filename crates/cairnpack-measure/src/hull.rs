@@ -1,9 +1,8 @@
 //! The planes that bound the convex hull of points.
 
-use std::collections::HashMap;
-
-use cairnpack_geom::mesh::{above, area_vector, sides};
-use cairnpack_geom::polygon;
+use cairnpack_geom::hull::hull;
+use cairnpack_geom::mesh::area_vector;
+use cairnpack_geom::{Bounds, polygon};
 use glam::DVec3;
 
 /// A face narrower than this, against its length, has no trustworthy normal.
@@ -38,75 +37,12 @@ pub fn planes(points: &[DVec3], dimension: usize) -> Vec<Plane> {
     all.iter().step_by(all.len().div_ceil(MAX_PLANES).max(1)).copied().collect()
 }
 
-/// Quickhull, with exact signs, so that a lattice's many coplanar points can't upset it.
+/// Of the hull, which is found at about unit size, as its tolerances expect.
 fn faces(points: &[DVec3]) -> Option<Vec<[DVec3; 3]>> {
-    let at = |index: u32| points[index as usize];
-    let best = |score: &dyn Fn(DVec3) -> f64| {
-        let scores = points.iter().map(|&point| score(point)).zip(0u32..);
-        scores.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.0).map(|best| best.1)
-    };
-    let a = best(&|p| p.distance_squared(points[0]))?;
-    let b = best(&|p| p.distance_squared(at(a)))?;
-    let c = best(&|p| area_vector([at(a), at(b), p]).length_squared())?;
-    let d = best(&|p| above([a, b, c].map(at), p).abs())?;
-    let (b, c) = if above([a, b, c].map(at), at(d)) > 0.0 { (c, b) } else { (b, c) };
-
-    let mut hull = Hull { points, faces: Vec::new(), face_of_side: HashMap::new() };
-    hull.add(vec![[a, b, c], [b, a, d], [c, b, d], [a, c, d]], (0..points.len() as u32).collect());
-    let mut next = 0;
-    while next < hull.faces.len() {
-        hull.raise(next);
-        next += 1;
-    }
-    Some(hull.faces.into_iter().flatten().map(|face| face.corners.map(at)).collect())
-}
-
-struct Face {
-    corners: [u32; 3],
-    /// The points that wait beyond it.
-    outside: Vec<u32>,
-}
-
-struct Hull<'a> {
-    points: &'a [DVec3],
-    /// `None` once a face is covered.
-    faces: Vec<Option<Face>>,
-    face_of_side: HashMap<(u32, u32), usize>,
-}
-
-impl Hull<'_> {
-    fn height(&self, corners: [u32; 3], point: u32) -> f64 {
-        above(corners.map(|corner| self.points[corner as usize]), self.points[point as usize])
-    }
-
-    fn add(&mut self, faces: Vec<[u32; 3]>, mut waiting: Vec<u32>) {
-        for corners in faces {
-            let outside = waiting.extract_if(.., |p| self.height(corners, *p) > 0.0).collect();
-            self.face_of_side.extend(sides(corners).map(|side| (side, self.faces.len())));
-            self.faces.push(Some(Face { corners, outside }));
-        }
-    }
-
-    /// Extends the hull to the farthest point beyond a face, if there is one.
-    fn raise(&mut self, start: usize) {
-        let Some(face) = &self.faces[start] else { return };
-        let heights = face.outside.iter().map(|&point| (self.height(face.corners, point), point));
-        let Some((_, apex)) = heights.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
-        let (mut pending, mut cone, mut waiting) = (vec![start], Vec::new(), Vec::new());
-        while let Some(index) = pending.pop() {
-            let Some(face) = self.faces[index].take() else { continue };
-            waiting.extend(face.outside);
-            for (from, to) in sides(face.corners) {
-                let across = self.face_of_side[&(to, from)];
-                match &self.faces[across] {
-                    Some(other) if self.height(other.corners, apex) > 0.0 => pending.push(across),
-                    Some(_) => cone.push([from, to, apex]),
-                    None => {}
-                }
-            }
-        }
-        self.add(cone, waiting);
-    }
+    let bounds = Bounds::of(points.iter().copied());
+    let (low, size) = (bounds.low, bounds.size().max_element().max(f64::MIN_POSITIVE));
+    let scaled: Vec<DVec3> = points.iter().map(|&point| (point - low) / size).collect();
+    Some(hull(&scaled, 0.0)?.faces().map(|face| face.map(|point| low + point * size)).collect())
 }
 
 #[cfg(test)]

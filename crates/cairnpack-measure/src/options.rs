@@ -1,5 +1,6 @@
 //! The settings of a measurement.
 
+use cairnpack_core::tolerance::CONTACT_GAP;
 use cairnpack_core::{Error, Result};
 
 const MAX_FOLD: f64 = 360.0;
@@ -32,7 +33,7 @@ impl Default for MeasureOptions {
             periodic: false,
             kernel_width: None,
             range: None,
-            contact_gap: 0.001,
+            contact_gap: CONTACT_GAP,
             margin: None,
             threads: None,
         }

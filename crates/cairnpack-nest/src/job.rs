@@ -1,5 +1,6 @@
 //! A nesting from its options to its layout.
 
+use cairnpack_check::{CheckOptions, check};
 use cairnpack_core::{Error, ErrorKind, Monitor, Result};
 
 use crate::budget::Meter;
@@ -10,8 +11,8 @@ use crate::report::{NestReport, used_length};
 use crate::stock::Sheets;
 use crate::{Effort, NestOptions, Stock};
 
-/// The seconds that are kept for each part, to place it and write it to a file.
-const SECONDS_PER_COPY: f64 = 3e-6;
+/// The seconds that are kept for each part, to place it, check it and write it to a file.
+const SECONDS_PER_COPY: f64 = 8e-6;
 
 /// How many parts have the area of the whole stock, leaving out those that are too large.
 fn most_that_fill(shop: &Workshop) -> f64 {
@@ -91,6 +92,10 @@ pub fn nest(
         if plan.spots.is_empty() {
             return Err(nothing_fits(options, &shop));
         }
-        Ok(NestReport::new(options, &shop, plan, meter.is_interrupted()))
+        let report = NestReport::new(options, &shop, plan, meter.is_interrupted());
+        match check(&report.layout, &CheckOptions::default())?.problems.first() {
+            Some(problem) => Err(Error::bug(format!("the layout is invalid: {problem}"))),
+            None => Ok(report),
+        }
     })
 }

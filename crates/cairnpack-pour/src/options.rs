@@ -3,6 +3,7 @@
 use cairnpack_core::request;
 use cairnpack_core::request::Request;
 use cairnpack_core::threads::MAX_THREADS;
+use cairnpack_core::tolerance::POURED_OVERLAP;
 use cairnpack_core::{Error, Geometry, Result, Scale, Shape, Unit, choices};
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -132,7 +133,7 @@ request! {
         pub restitution: f64 => shown_as("E").under(PHYSICS).within(0.0, 1.0),
         /// The greatest overlap or protrusion allowed in the result, as a fraction of the smaller
         /// gauge. Less takes longer.
-        pub overlap: f64 = 0.005 => shown_as("FRACTION").under(PHYSICS),
+        pub overlap: f64 = POURED_OVERLAP => shown_as("FRACTION").under(PHYSICS),
         /// Turn off every shortcut, for validation. It is many times slower.
         pub reference: bool => under(PHYSICS),
         /// The mass of one body of each shape, at scale 1. If only the first is given, the other

@@ -252,7 +252,7 @@ impl<'a> Setup<'a> {
         let by = (height - self.container.height) * self.unit;
         let container = container::raised(&options.container, self.dimension, by);
         let mut layout = Layout::new(self.dimension, Some(container), options.shapes.clone());
-        layout.units = options.units;
+        (layout.units, layout.allowed_overlap) = (options.units, Some(options.overlap));
         layout.placements = bodies.iter().map(|body| self.placement(body)).collect();
         let recorded = serde_json::to_value(options).unwrap_or_default();
         layout.provenance = Some(Provenance::new("pour", seed, recorded));

@@ -1,5 +1,7 @@
 //! Plots.
 
+#![allow(clippy::disallowed_methods, reason = "expected values may come from the system")]
+
 use cairnpack_render::plot::{self, Panel, Series};
 
 fn drawn(panels: &[Panel], name: &str) -> Vec<u8> {

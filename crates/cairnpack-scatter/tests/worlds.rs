@@ -1,5 +1,7 @@
 //! What every world promises, on random scenes.
 
+#![allow(clippy::disallowed_methods, reason = "expected values may come from the system")]
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use cairnpack_core::random::Random;

@@ -1,6 +1,7 @@
 //! What is asked of a stack.
 
 use cairnpack_core::request::Form;
+use cairnpack_core::tolerance::STABLE_MARGIN;
 use cairnpack_core::{Error, Result};
 use serde::Serialize;
 
@@ -77,7 +78,7 @@ pub struct StandOptions {
 impl Default for StandOptions {
     fn default() -> Self {
         Self {
-            delta: 0.001,
+            delta: STABLE_MARGIN,
             friction: None,
             margin: true,
             tilt: false,

@@ -1,9 +1,8 @@
 //! The part of a solid that lies behind a set of planes.
 
+use cairnpack_geom::MeshTree;
 use cairnpack_geom::mesh::{Mesh, area_vector, clip_ring};
 use glam::{DMat3, DVec3};
-
-use super::solid::Solid;
 
 /// Points this near to a plane lie in it. It covers the rounding of 32-bit coordinates.
 const IN_PLANE: f64 = 4e-6;
@@ -81,7 +80,7 @@ impl Cell {
 
     /// Points with the same hull as the cell's share of the solid: those of its surface, and the
     /// corners where three planes meet inside it.
-    pub fn points(&self, solid: &Solid) -> Vec<DVec3> {
+    pub fn points(&self, solid: &MeshTree) -> Vec<DVec3> {
         let mut points: Vec<DVec3> = self.facets.iter().flat_map(|f| &f.ring).copied().collect();
         let n = self.planes.len();
         for triple in (0..n).flat_map(|i| (0..i).flat_map(move |j| (0..j).map(move |k| [i, j, k])))

@@ -7,20 +7,20 @@
 
 mod cell;
 mod cut;
-mod solid;
+mod proud;
 #[cfg(test)]
 mod tests;
 mod volume;
 
 use std::collections::BTreeSet;
 
+use cairnpack_geom::MeshTree;
 use cairnpack_geom::hull::hull;
 use cairnpack_geom::mesh::Mesh;
 use glam::DVec3;
 use rayon::prelude::*;
 
 use cell::Cell;
-use solid::Solid;
 
 pub use volume::union_volume;
 
@@ -55,10 +55,10 @@ struct Piece {
 
 /// Aims for an error of `target`. Each hull may fall short of its points by `tolerance`.
 pub fn decompose(mesh: &Mesh, target: f64, tolerance: f64) -> Decomposition {
-    let solid = Solid::new(mesh);
+    let solid = MeshTree::new(mesh.clone());
     let piece_of = |points: &[DVec3], give_up: f64| {
         let hull = hull(points, tolerance)?;
-        let (error, worst) = solid.farthest_from(&hull, target, give_up);
+        let (error, worst) = proud::farthest_outside(&solid, &hull, target, give_up);
         Some(Piece { hull, error, worst })
     };
     let fill = |cell: Cell| Some((piece_of(&cell.points(&solid), f64::MAX)?, cell));
@@ -74,7 +74,8 @@ pub fn decompose(mesh: &Mesh, target: f64, tolerance: f64) -> Decomposition {
             break;
         }
         let stalled = cell.stalls >= MAX_STALLS;
-        let Some(plane) = cut::best(&cell, piece.worst, solid.nearest(piece.worst), stalled) else {
+        let Some(plane) = cut::best(&cell, piece.worst, solid.nearest_point(piece.worst), stalled)
+        else {
             break;
         };
         parts.par_extend(cell.split(plane).into_par_iter().filter_map(fill).map(

@@ -1,4 +1,7 @@
 //! DXF drawings, text and binary, from R12 to 2018.
+//!
+//! The `dxf` crate (0.6) is not used. It refuses files that start with a blank line, end their lines
+//! in CR or are in UTF-16, and its entities keep no line numbers for our errors to name.
 
 mod blocks;
 mod document;

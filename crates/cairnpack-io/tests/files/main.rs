@@ -1,5 +1,7 @@
 //! Reading parts and layouts as people save them, and writing them back.
 
+#![allow(clippy::disallowed_methods, reason = "expected values may come from the system")]
+
 mod limits;
 mod round_trips;
 mod stl;

@@ -86,11 +86,12 @@ fn names_stay_text() {
 }
 
 #[test]
-fn a_pile_is_drawn_with_its_container() {
+fn a_pile_is_drawn_and_not_cut() {
     let disc = Shape::new("", Geometry::Ball { radius: 5.0 });
     let mut layout = on_sheet(disc, Placement::new(0, [5.0, 5.0], None));
+    assert!(!cairnpack_io::is_picture(&layout, "pile.svg".as_ref()));
     layout.provenance = Some(Provenance::new("pour", 1, serde_json::Value::Null));
-    assert!(written(&layout).contains("<title>container<"));
+    assert!(cairnpack_io::is_picture(&layout, "pile.svg".as_ref()));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Measurements against closed forms, published values and direct sums.
 
+#![allow(clippy::disallowed_methods, reason = "expected values may come from the system")]
+
 mod orientation;
 mod packing;
 mod positions;

@@ -109,6 +109,7 @@ impl<'a> Board<'a> {
         } else {
             (self.spots[part], self.covers[part]) = (spot, cover);
         }
+        debug_assert!(self.index.is_as_if_rebuilt(&self.covers, &cover));
     }
 
     pub fn weigh(&mut self, other: usize, weight: f64) {

@@ -81,6 +81,19 @@ impl Index {
         }
     }
 
+    /// Whether a query finds just the boxes that share a bin with it along each axis. Only the first
+    /// word is compared, which keeps debug builds quick.
+    pub fn is_as_if_rebuilt(&self, boxes: &[Rect], query: &Rect) -> bool {
+        let is_near = |own: &Rect| {
+            self.axes.iter().enumerate().all(|(a, axis)| {
+                axis.bin(own.low[a]) <= axis.bin(query.high[a])
+                    && axis.bin(query.low[a]) <= axis.bin(own.high[a])
+            })
+        };
+        let bits = boxes.iter().zip(0..64).map(|(own, i)| u64::from(is_near(own)) << i);
+        self.near(query).next() == Some(bits.sum())
+    }
+
     /// The boxes that may meet one, 64 to a word.
     #[inline(always)]
     pub fn near(&self, rect: &Rect) -> impl Iterator<Item = u64> {

@@ -82,7 +82,8 @@ mod tests {
     #[test]
     fn a_fine_outline_is_enclosed_closely_by_few_corners() {
         let circle = polygon::circle(1.0, 3000).into_iter();
-        let flower: Ring = circle.map(|p| p * (1.0 + 0.3 * (5.0 * p.to_angle()).sin())).collect();
+        let flower: Ring =
+            circle.map(|p| p * (1.0 + 0.3 * libm::sin(5.0 * p.to_angle()))).collect();
         let simple = simplified(std::slice::from_ref(&flower));
         let added = polygon::signed_area(&simple[0]) / polygon::signed_area(&flower) - 1.0;
         assert!(simple[0].len() < 130 && added < 0.01, "{} corners add {added}", simple[0].len());

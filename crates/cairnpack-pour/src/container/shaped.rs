@@ -159,7 +159,7 @@ impl Shaped {
         };
         (0..POINT_TRIES)
             .map(anywhere)
-            .find(|&point| point.is_finite() && self.shell.contains(point))
+            .find(|&point| point.is_finite() && self.shell.surface.contains(point))
     }
 
     /// The nearby point at which a body is clear of the walls, if so many `pushes` bring it there.
@@ -174,7 +174,7 @@ impl Shaped {
         for _ in 0..=pushes {
             let body = Placed { convex: &part.part.solid.envelope, frame: &frame };
             let Some(push) = self.shell.push_out(&body, SNUG) else {
-                return self.shell.contains(frame.position).then_some(frame.position);
+                return self.shell.surface.contains(frame.position).then_some(frame.position);
             };
             frame.position += push;
         }

@@ -59,7 +59,7 @@ impl Windows {
         let bounds = windows.walls.bounds();
         let points = (0..POINTS).map(|index| bounds.low + bounds.size() * halton::point(index));
         let inside: Vec<DVec3> =
-            points.filter(|&point| windows.walls.shell.contains(point)).collect();
+            points.filter(|&point| windows.walls.shell.surface.contains(point)).collect();
         let sums = windows.sums(inside.iter().map(|&point| (point, 1.0)));
         if copy.container.section().is_none() {
             let kept = || (0..3).filter(|&axis| factors[axis] == 1.0);
@@ -93,7 +93,7 @@ impl Windows {
         let towards = |way: f64| {
             let more = if axis == 2 && way > 0.0 { self.headroom } else { 0.0 };
             let stride = DVec3::AXES[axis] * way * (FADE[1] + more) * self.length;
-            let free = self.walls.shell.free_share(point, stride) * (FADE[1] + more) - more;
+            let free = self.walls.shell.surface.free_share(point, stride) * (FADE[1] + more) - more;
             let open = ((free - FADE[0]) / (FADE[1] - FADE[0])).clamp(0.0, 1.0);
             open * open * (3.0 - 2.0 * open)
         };

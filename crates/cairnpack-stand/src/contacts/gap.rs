@@ -1,6 +1,7 @@
 //! The gap that suits a layout, and the faults that no gap excuses.
 
 use cairnpack_check::Probe;
+use cairnpack_core::tolerance::VALID_OVERLAP;
 use cairnpack_core::{Error, Geometry, Layout, Result, transform};
 use cairnpack_geom::{Bounds, BoxTree};
 use glam::DVec3;
@@ -13,8 +14,6 @@ const MAX_ROUNDING: f64 = 1e-3;
 const PILE_OVERLAPS: f64 = 2.0;
 /// And at least this share of the least gauge, since bodies that were set down don't overlap.
 const MIN_PILE_GAP: f64 = 1e-3;
-/// An overlap is put down to the pour up to what was asked of it, or this share of a gauge.
-const PILE_TOLERANCE: f64 = 0.01;
 
 /// A layout with the bounds of its bodies and their near pairs.
 pub struct Survey<'a> {
@@ -27,10 +26,10 @@ pub struct Survey<'a> {
 pub fn default_gap(layout: &Layout) -> f64 {
     let open = without_lid(layout);
     let survey = Survey::new(layout, open.as_ref());
-    let Some(asked) = pour_tolerance(layout) else { return survey.rounding() };
+    let Some(asked) = layout.allowed_overlap else { return survey.rounding() };
     let mut deepest: f64 = 0.0;
     let mut note = |gauge: f64, depth: f64| {
-        if depth <= asked.max(PILE_TOLERANCE) * gauge {
+        if depth <= asked.max(VALID_OVERLAP) * gauge {
             deepest = deepest.max(depth);
         }
         deepest
@@ -45,7 +44,7 @@ pub fn default_gap(layout: &Layout) -> f64 {
     // A pour's round walls are facets, which hold bodies off the true ones.
     let has_facets = layout.container.iter().any(|own| !matches!(own, Geometry::Box { .. }));
     let is_rough = has_facets || layout.shapes.iter().any(|own| is_simplified(&own.geometry));
-    let least = if is_rough { asked.clamp(MIN_PILE_GAP, PILE_TOLERANCE) } else { MIN_PILE_GAP };
+    let least = if is_rough { asked.clamp(MIN_PILE_GAP, VALID_OVERLAP) } else { MIN_PILE_GAP };
     (PILE_OVERLAPS * known).max(least * survey.least_gauge())
 }
 
@@ -56,12 +55,6 @@ fn is_simplified(geometry: &Geometry) -> bool {
         Geometry::Cylinder { bore_radius, .. } => bore_radius.is_some_and(|bore| bore > 0.0),
         _ => true,
     }
-}
-
-/// The overlap that a pour was allowed, if the layout comes from one.
-pub fn pour_tolerance(layout: &Layout) -> Option<f64> {
-    let pour = layout.provenance.as_ref().filter(|made| made.command() == Some("pour"))?;
-    Some(pour.number("overlap").unwrap_or(0.0))
 }
 
 /// The container; a box or a cylinder being so tall that nothing sticks out at the top.

@@ -84,8 +84,7 @@ pub fn structure(
         }
     };
     // In a pile, a corner that catches another by a hair does bear on it.
-    let flush =
-        if gap::pour_tolerance(layout).is_some() { gap.min(survey.rounding()) } else { gap };
+    let flush = if layout.allowed_overlap.is_some() { gap.min(survey.rounding()) } else { gap };
     let tolerance = |size| Tolerance { gap, flush, size, sag: 0.0 };
     let is_planar = dimension == 2;
     let blocks = blocks(layout, &survey);

@@ -6,15 +6,14 @@ mod contacts;
 use std::path::Path;
 
 use cairnpack_core::mass::Moments;
+use cairnpack_core::tolerance::BRIDGED_GAP;
 use cairnpack_core::{Shape, transform};
 use cairnpack_io::surfaces;
-pub use cairnpack_io::surfaces::{MeshOptions, MeshReport};
-use contacts::Bed;
 
 use crate::{Layout, Result};
+use contacts::Bed;
 
-/// The widest gap that is bridged, over the smaller gauge, unless the options name one.
-const CONTACT_GAP: f64 = 0.01;
+pub use cairnpack_io::surfaces::{MeshOptions, MeshReport};
 
 /// Each body made smaller about its centre of mass.
 fn shrunk(layout: &Layout, fraction: f64) -> Layout {
@@ -65,7 +64,7 @@ pub fn export_mesh(
         let Some(width) = options.bridge else { return Vec::new() };
         // Bodies that touched before they shrank are still joined.
         let kept = 1.0 - options.shrink.unwrap_or(0.0);
-        let gap = (options.contact_gap.unwrap_or(CONTACT_GAP) + 1.0 - kept) / kept;
+        let gap = (options.contact_gap.unwrap_or(BRIDGED_GAP) + 1.0 - kept) / kept;
         let bridges;
         (bridges, missed) = Bed::new(layout).bridges(width, gap);
         bridges

@@ -11,6 +11,8 @@ pub struct Setting {
     pub name: String,
     /// The name of an option of [`PourRequest`].
     pub flag: &'static str,
+    /// The same, as a study's key with `_` between its words.
+    pub key: &'static str,
     pub values: Vec<Value>,
     pub is_varied: bool,
 }
@@ -45,12 +47,13 @@ pub fn field_named(name: &str) -> Result<&'static Field> {
 
 impl Setting {
     pub fn new(name: &str, values: Vec<Value>, is_varied: bool) -> Result<Self> {
-        let flag = field_named(name)?.name;
+        let field = field_named(name)?;
+        let (flag, key) = (field.name, key_of(field));
         // These two shape the sweep itself, so they can't wait until a combination is read.
         for value in values.iter().filter(|_| matches!(flag, "runs" | "threads")) {
             PourRequest::blank().put(flag, value)?;
         }
-        Ok(Self { name: name.into(), flag, values, is_varied })
+        Ok(Self { name: name.into(), flag, key, values, is_varied })
     }
 
     pub fn label(&self, choice: usize) -> String {

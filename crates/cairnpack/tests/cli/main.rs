@@ -1,5 +1,7 @@
 //! The real binary, in a scratch folder.
 
+#![allow(clippy::disallowed_methods, reason = "expected values may come from the system")]
+
 mod bad_input;
 mod export;
 mod fuzzed;

@@ -53,7 +53,7 @@ fn bad_input_exits_2_with_its_place() {
         ("square:1 --strip 0", "height can't be 0"),
         ("square:1 --strip 9 --copies 0", "copies can't be 0"),
         ("square:1 --strip 9 --spacing -1", "spacing can't be -1"),
-        ("square:1 --strip 9 --spacing 2mm", "--spacing: `2mm` has a unit"),
+        ("square:1 --strip 9 --spacing 2mm", "--spacing: it has a unit"),
         ("square:1 --strip 9 --time nan", "time can't be NaN"),
         ("square:1 --strip 9 --time -1", "time can't be -1"),
         ("square:1 --strip 9 --rotations 0,up", "`up` is not an angle"),

@@ -1,5 +1,7 @@
 //! Exact deposition, through the library.
 
+#![allow(clippy::disallowed_methods, reason = "expected values may come from the system")]
+
 mod figure;
 mod jobs;
 mod plane;

@@ -1,5 +1,7 @@
 //! Nesting, through the library.
 
+#![allow(clippy::disallowed_methods, reason = "expected values may come from the system")]
+
 mod copies;
 mod mixed;
 

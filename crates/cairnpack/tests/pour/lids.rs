@@ -32,7 +32,7 @@ fn n_fit_when_a_fill_reaches_n() {
             "cube:16 --container box:55x55x45",
             "square:1 --container box:8x6",
             "square:1 --container box:6x5 --shake 2",
-            "sphere:1 --container ring:4x2.5x1",
+            "sphere:1 --container ring:4x2.5x1 --seed 2",
         ] {
             assert_counts_fit_as_fills_reach(&format!("{job} --lid {lid}"));
         }

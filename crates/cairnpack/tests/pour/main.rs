@@ -1,5 +1,7 @@
 //! The experiment, through the library.
 
+#![allow(clippy::disallowed_methods, reason = "expected values may come from the system")]
+
 mod access;
 mod containers;
 mod estimates;

@@ -238,6 +238,7 @@ impl<S: Space<D, N>, const D: usize, const N: usize> Engine for World<S, D, N> {
             self.moving.sort_by_key(|&member| (zone_of(self.tracks[member as usize].body), member));
         }
         (0..tuning.steps).for_each(|_| self.step(&pace));
+        debug_assert!(self.moving.last().is_none_or(|&own| self.is_paired_as_if_rebuilt(own)));
     }
 
     fn read(&self, id: usize, body: &mut Body) {

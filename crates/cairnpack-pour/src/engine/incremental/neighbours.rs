@@ -157,6 +157,19 @@ impl<S: Space<D, N>, const D: usize, const N: usize> World<S, D, N> {
         met.drain(..).for_each(|other| self.add_pair([other, member]));
         self.met = met;
     }
+
+    /// Whether a member is paired with just those that a look at every box would find.
+    pub(super) fn is_paired_as_if_rebuilt(&self, member: u32) -> bool {
+        let (walls, listed) =
+            (self.space.walls() as u32, |own: u32| &self.listings[own as usize].bounds);
+        let links = self.members[member as usize].links.iter();
+        let mut paired: Vec<u32> =
+            links.map(|link| link.other).filter(|&own| own >= walls).collect();
+        paired.sort_unstable();
+        let near =
+            (walls..self.members.len() as u32).filter(|&own| meet(listed(own), listed(member)));
+        near.filter(|own| *own != member && !self.spare_members.contains(own)).eq(paired)
+    }
 }
 
 /// As [`Bounds::meets`], without the branches.

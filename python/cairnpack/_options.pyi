@@ -1,0 +1,123 @@
+# Written by python/tests/test_option_types.py.
+# ruff: noqa: E501
+# fmt: off
+from collections.abc import Sequence
+from typing import Literal, TypedDict
+
+from numpy.typing import ArrayLike
+
+from ._shapes import PathLike, ShapeLike
+
+class Check(TypedDict, total=False):
+    tolerance: float | None
+    output: PathLike | None
+    picture: PathLike | None
+    quiet: bool
+
+class Export(TypedDict, total=False):
+    facet_size: str | float | None
+    thickness: str | float | None
+    shrink: float | None
+    bridge: float | None
+    contact_gap: float | None
+    walls: bool
+    inlet: str | float | None
+    outlet: str | float | None
+    instanced: bool
+    ground: bool
+    picture: PathLike | None
+    quiet: bool
+
+class Measure(TypedDict, total=False):
+    symmetry: int | None
+    periodic: bool
+    kernel_width: str | float | None
+    range: str | float | None
+    contact_gap: float | None
+    margin: float | None
+    threads: int | None
+    output: PathLike | None
+    picture: PathLike | None
+    quiet: bool
+
+class Nest(TypedDict, total=False):
+    strip: str | float | None
+    sheet: ShapeLike | None
+    sheets: int | None
+    copies: int | None
+    fill: bool
+    rotations: str | ArrayLike | None
+    mirror: bool
+    spacing: str | float | None
+    margin: str | float | None
+    units: Literal["um", "mm", "cm", "m", "in", "ft"] | None
+    time: float | None
+    iterations: int | None
+    seed: int | None
+    threads: int | None
+    output: PathLike | None
+    picture: PathLike | None
+    quiet: bool
+
+class Pour(TypedDict, total=False):
+    container: ShapeLike | None
+    container_is: Literal["cavity", "shell"] | None
+    units: Literal["um", "mm", "cm", "m", "in", "ft"] | None
+    part_mass: str | float | Sequence[str | float] | None
+    max_mass: str | float | None
+    scale: PathLike | None
+    mix: str | ArrayLike | None
+    mix_by: Literal["number", "volume", "mass"] | None
+    runs: int | None
+    precision: float | None
+    count: int | None
+    lid: Literal["level", "skim", "untouched"] | None
+    method: Literal["dynamics", "deposit"] | None
+    stop: Literal["full", "first"] | None
+    shake: int | None
+    shake_amplitude: float | None
+    friction: float | None
+    wall_friction: float | None
+    restitution: float | None
+    overlap: float | None
+    reference: bool
+    seed: int | None
+    threads: int | None
+    record: bool
+    output: PathLike | None
+    picture: PathLike | None
+    quiet: bool
+
+class Scatter(TypedDict, total=False):
+    region: str | ArrayLike | None
+    seed: int | None
+    threads: int | None
+    instanced: bool
+    ground: bool
+    output: PathLike | None
+    picture: PathLike | None
+    quiet: bool
+
+class Stand(TypedDict, total=False):
+    delta: str | float | None
+    friction: float | None
+    tilt: bool
+    tilt_axis: Literal["+x", "-x", "+y", "-y"] | None
+    sequence: bool
+    base: str | ArrayLike | None
+    gap: str | float | None
+    no_margin: bool
+    units: Literal["um", "mm", "cm", "m", "in", "ft"] | None
+    threads: int | None
+    output: PathLike | None
+    picture: PathLike | None
+    quiet: bool
+
+class Sweep(TypedDict, total=False):
+    layouts: bool
+    picture: PathLike | None
+    runs: int | None
+    seed: int | None
+    threads: int | None
+    scheduler: str | None
+    quiet: bool
