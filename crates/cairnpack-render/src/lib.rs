@@ -2,6 +2,7 @@
 //!
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 
+mod image;
 pub mod picture;
 pub mod plot;
 pub mod viewer;

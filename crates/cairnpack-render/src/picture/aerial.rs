@@ -8,8 +8,9 @@ use cairnpack_core::palette::blended;
 use cairnpack_geom::polygon;
 use glam::{DVec2, DVec3};
 
+use super::PICTURE_SIDE;
 use super::poster::Poster;
-use super::{Image, PICTURE_SIDE, cannot_draw};
+use crate::image::Image;
 
 const CLEARING: Rgb = [196, 164, 120];
 const SHADOW: Rgb = [84, 92, 88];
@@ -79,7 +80,7 @@ impl<'a> View<'a> {
     }
 
     /// Raises each pixel's share of clear ground. A road may run a billion pixels beyond the picture,
-    /// which is too far for tiny-skia.
+    /// which is too far for resvg.
     fn mark(&self, clearing: &Clearing, clear: &mut [f64]) {
         let (is_area, width) = (clearing.path.is_empty(), self.size.x as usize);
         let points = if is_area { &clearing.polygon } else { &clearing.path };
@@ -132,7 +133,7 @@ impl<'a> View<'a> {
         things.map(|own| (self.pixel(own.position.truncate()), own.radius * self.zoom, own.kind))
     }
 
-    fn framed<T>(&self, finish: impl FnOnce(Poster) -> T) -> T {
+    fn poster(&self) -> Poster {
         let Landscape { region: [low, high], units, things, looks, .. } = self.landscape;
         let (count, unit) =
             (things.len(), units.map(|unit| format!(" {unit}")).unwrap_or_default());
@@ -142,20 +143,19 @@ impl<'a> View<'a> {
         let entries = looks.iter().take(LEGEND.0);
         let legend: Vec<(Rgb, String)> =
             entries.map(|look| (look.colour, look.name.chars().take(LEGEND.1).collect())).collect();
-        finish(Poster::new(self.size, Vec::new(), &caption, &legend))
+        Poster::new(self.size, &[], &caption, &legend)
     }
 }
 
-/// The region from above, as pixels.
+/// The region from above, as pixels. They are set here, since resvg takes nine times as long over a
+/// large forest.
 pub fn png(landscape: &Landscape) -> Result<Vec<u8>> {
     let view = View::new(landscape);
     let mut image = view.ground();
     for (centre, radius, kind) in view.discs() {
         draw_disc(&mut image, centre, radius, landscape.looks[kind].colour);
     }
-    view.framed(|poster| poster.image(&image))
-        .ok_or_else(|| cannot_draw("it has no extent"))?
-        .encode()
+    view.poster().png(&image)
 }
 
 /// Circles over an image of the ground.
@@ -175,5 +175,5 @@ pub fn svg(landscape: &Landscape) -> Result<Vec<u8>> {
             escape(&look.name),
         );
     }
-    Ok(view.framed(|poster| poster.svg(&(markup + "</svg>\n"))).into_bytes())
+    Ok(view.poster().svg(&(markup + "</svg>\n")))
 }

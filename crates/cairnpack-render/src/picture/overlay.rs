@@ -8,7 +8,8 @@ use cairnpack_geom::Bounds;
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
 use super::poster::{Figure, Poster};
-use super::{Image, cannot_draw, plan, view};
+use super::{plan, view};
+use crate::image::Image;
 
 /// In pixels: how wide an arrow's shaft may be, and a patch's edge.
 const SHAFT: (f64, f64) = (1.0, 7.0);
@@ -102,15 +103,15 @@ impl Overlay {
         scene
     }
 
-    fn poster(&self, size: DVec2, to_pixels: &DAffine3) -> Poster<'_> {
+    fn poster(&self, size: DVec2, to_pixels: &DAffine3) -> Poster {
         let depth = |mark: &Mark| mark.points.first().map(|&p| to_pixels.transform_point3(p).z);
         let mut marks: Vec<_> = self.marks.iter().filter_map(|m| Some((depth(m)?, m))).collect();
         marks.sort_by(|a, b| a.1.is_arrow.cmp(&b.1.is_arrow).then(a.0.total_cmp(&b.0)));
         let patches = self.marks.iter().filter(|mark| !mark.is_arrow).count() as f64;
         let opacity = OPACITY / (patches / FEW_PATCHES).sqrt().max(1.0);
-        let figures =
+        let figures: Vec<_> =
             marks.iter().filter_map(|(_, mark)| mark.figure(to_pixels, opacity)).collect();
-        Poster::new(size, figures, &self.caption, &self.legend)
+        Poster::new(size, &figures, &self.caption, &self.legend)
     }
 
     fn view(&self, mut scene: Composition) -> Image {
@@ -131,23 +132,20 @@ impl Overlay {
     pub fn png(&self, layout: &Layout) -> Result<Vec<u8>> {
         let scene = self.scene(layout);
         let (to_pixels, image) = match layout.dimension {
-            2 => (plan::projection(&scene).1, plan::image(&scene)),
-            _ => (view::projection(&scene).1, Some(self.view(scene))),
+            2 => (plan::projection(&scene).1, plan::image(&scene)?),
+            _ => (view::projection(&scene).1, self.view(scene)),
         };
-        let image = image.and_then(|image| self.poster(image.size(), &to_pixels).image(&image));
-        image.ok_or_else(|| cannot_draw("it has no extent"))?.encode()
+        self.poster(image.size(), &to_pixels).png(&image)
     }
 
     /// The same as an SVG.
     pub fn svg(&self, layout: &Layout) -> Result<Vec<u8>> {
         let scene = self.scene(layout);
         let ((size, to_pixels), bodies) = if layout.dimension == 2 {
-            let (size, to_pixels) = plan::projection(&scene);
-            let (zoom, bodies) = (to_pixels.x_axis.length(), plan::markup(&scene).1);
-            ((size, to_pixels), format!("<g transform=\"scale({zoom:e})\">\n{bodies}</g>\n"))
+            (plan::projection(&scene), plan::markup(&scene).collect())
         } else {
             (view::projection(&scene), self.view(scene).markup()?)
         };
-        Ok(self.poster(size, &to_pixels).svg(&bodies).into_bytes())
+        Ok(self.poster(size, &to_pixels).svg(&bodies))
     }
 }

@@ -1,16 +1,14 @@
-//! 2D layouts, as SVG and as pixels.
+//! 2D layouts, as SVG.
 
 use cairnpack_core::composition::Composition;
 use cairnpack_core::markup::{Digits, escape, hex};
-use cairnpack_core::palette::{BACKGROUND, CONTAINER, INK};
-use cairnpack_core::{Geometry, Unit, boundary};
+use cairnpack_core::palette::{CONTAINER, INK};
+use cairnpack_core::{Geometry, Result, Unit, boundary};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
-use tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
-use super::{Image, PICTURE_SIDE};
+use super::PICTURE_SIDE;
+use crate::image::{Image, NAMESPACES};
 
-pub const NAMESPACES: &str =
-    r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
 /// The blank border, as a fraction of the scene's span.
 const BORDER: f64 = 0.02;
 const MAX_SLENDERNESS: f64 = 6.0;
@@ -19,6 +17,7 @@ const MAX_PIXELS: f64 = 8000.0;
 /// As a share of an outline's.
 const ENGRAVING_WIDTH: f64 = 0.6;
 const DISC_SIDES: usize = 128;
+const FIGURES_PER_GROUP: usize = 4096;
 
 /// One filled and outlined region, in page coordinates: the layout's, but with y down.
 struct Figure<'a> {
@@ -103,7 +102,8 @@ fn page<'a>(scene: &'a Composition) -> (DVec2, Vec<Figure<'a>>) {
 }
 
 pub fn svg(scene: &Composition) -> String {
-    let (size, figures) = markup(scene);
+    let (size, figures) = page(scene);
+    let figures = group(&figures, size, 1.0);
     let (factor, unit) = match scene.layout.units {
         Some(Unit::Inch) => (1.0, "in"),
         Some(unit) => (unit.in_units_of(Unit::Millimetre), "mm"),
@@ -119,11 +119,10 @@ pub fn svg(scene: &Composition) -> String {
     )
 }
 
-/// The size of the page, and its figures as a group of an SVG.
-pub fn markup(scene: &Composition) -> (DVec2, String) {
-    let (size, figures) = page(scene);
-    let digits = Digits::new(size.max_element(), 9);
-    let number = |x: f64| digits.of(x);
+/// Figures of a page of this size, magnified, as a group of an SVG.
+fn group(figures: &[Figure], size: DVec2, zoom: f64) -> String {
+    let digits = Digits::new(size.max_element() * zoom, 9);
+    let number = |x: f64| digits.of(x * zoom);
     let corner = |p: &DVec2| format!("{} {}", number(p.x), number(p.y));
     let data =
         |line: Vec<DVec2>| format!("M{}", line.iter().map(corner).collect::<Vec<_>>().join("L"));
@@ -149,48 +148,18 @@ pub fn markup(scene: &Composition) -> (DVec2, String) {
             svg += &format!("<path d=\"{lines}\" fill=\"none\" stroke-width=\"{width}\"/>\n");
         }
     }
-    (size, svg + "</g>\n")
+    svg + "</g>\n"
 }
 
-pub fn traced(lines: impl Iterator<Item = Vec<DVec2>>, zoom: f64, closed: bool) -> Option<Path> {
-    let mut path = PathBuilder::new();
-    for line in lines {
-        for (i, point) in line.iter().map(|&p| (p * zoom).as_vec2()).enumerate() {
-            if i == 0 { path.move_to(point.x, point.y) } else { path.line_to(point.x, point.y) }
-        }
-        if closed {
-            path.close();
-        }
-    }
-    path.finish()
-}
-
-pub fn image(scene: &Composition) -> Option<Image> {
+/// The figures in pixels, a group at a time.
+pub fn markup<'a>(scene: &'a Composition) -> impl Iterator<Item = String> + 'a {
     let (size, figures) = page(scene);
     let zoom = zoom(scene, size);
-    let [width, height] = (size * zoom).round().to_array().map(|side| (side as u32).max(1));
-    let mut pixmap = Pixmap::new(width, height)?;
-    let colour = |[r, g, b]: [u8; 3]| tiny_skia::Color::from_rgba8(r, g, b, 255);
-    let paint =
-        |rgb| Paint { shader: tiny_skia::Shader::SolidColor(colour(rgb)), ..Paint::default() };
-    pixmap.fill(colour(BACKGROUND));
-    for figure in figures {
-        let Some(path) = traced(figure.rings(), zoom, true) else { continue };
-        let line_join = tiny_skia::LineJoin::Round;
-        let stroke =
-            Stroke { width: (figure.line_width * zoom) as f32, line_join, ..Stroke::default() };
-        pixmap.fill_path(
-            &path,
-            &paint(figure.fill),
-            FillRule::EvenOdd,
-            Transform::identity(),
-            None,
-        );
-        pixmap.stroke_path(&path, &paint(INK), &stroke, Transform::identity(), None);
-        if let Some(lines) = traced(figure.engravings(), zoom, false) {
-            let thin = Stroke { width: stroke.width * ENGRAVING_WIDTH as f32, ..stroke };
-            pixmap.stroke_path(&lines, &paint(INK), &thin, Transform::identity(), None);
-        }
-    }
-    Some(Image::from(&pixmap))
+    (0..figures.len()).step_by(FIGURES_PER_GROUP).map(move |start| {
+        group(&figures[start..figures.len().min(start + FIGURES_PER_GROUP)], size, zoom)
+    })
+}
+
+pub fn image(scene: &Composition) -> Result<Image> {
+    Image::blank(projection(scene).0).drawn(markup(scene))
 }

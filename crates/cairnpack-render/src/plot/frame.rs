@@ -45,7 +45,7 @@ fn coloured(panel: &Panel) -> impl Iterator<Item = (&Series, RGBColor)> {
     data.map(|(i, series)| (series, PALETTE[series.colour.unwrap_or(i) % PALETTE.len()]))
 }
 
-pub fn draw<B: DrawingBackend>(panel: &Panel, area: &Area<B>) -> Drawn<B> {
+pub fn draw(panel: &Panel, area: &Area) -> Drawn {
     let exponents = panel.is_logarithmic.then(|| axis::in_exponents(panel));
     let panel = exponents.as_ref().unwrap_or(panel);
     let spans = [0, 1].map(|axis| axis::span(panel, axis));
@@ -98,19 +98,13 @@ pub fn draw<B: DrawingBackend>(panel: &Panel, area: &Area<B>) -> Drawn<B> {
 
     let mut canvas = Canvas::new(chart.plotting_area().strip_coord_spec(), spans);
     let guides = || panel.series.iter().filter(|series| !series.is_data());
-    let ends = guides().map(|series| canvas.draw_guide(series)).collect::<Drawn<B, Vec<_>>>()?;
+    let ends = guides().map(|series| canvas.draw_guide(series)).collect::<Drawn<Vec<_>>>()?;
     guides().zip(ends).try_for_each(|(series, end)| canvas.draw_label(series, &end))?;
     coloured(panel).try_for_each(|(series, colour)| canvas.draw_data(series, colour))
 }
 
 /// Draws the title and the legend above the axes, where they hide nothing, and moves `top` down.
-fn draw_heading<B: DrawingBackend>(
-    panel: &Panel,
-    area: &Area<B>,
-    left: i32,
-    room: usize,
-    top: &mut i32,
-) -> Drawn<B> {
+fn draw_heading(panel: &Panel, area: &Area, left: i32, room: usize, top: &mut i32) -> Drawn {
     let anchor = Pos::new(HPos::Left, VPos::Center);
     let middle = |top: i32| (top + LINE_HEIGHT / 3) * FINE;
     if !panel.title.is_empty() {

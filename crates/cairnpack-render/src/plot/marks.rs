@@ -18,15 +18,15 @@ const CAP: i32 = 4 * FINE;
 
 type Pixel = (i32, i32);
 
-pub struct Canvas<B: DrawingBackend> {
-    area: Area<B>,
+pub struct Canvas<'a> {
+    area: Area<'a>,
     spans: [Range<f64>; 2],
     /// The corners of the labels so far, which later ones must keep clear of.
     labels: Vec<[Pixel; 2]>,
 }
 
-impl<B: DrawingBackend> Canvas<B> {
-    pub fn new(area: Area<B>, spans: [Range<f64>; 2]) -> Self {
+impl<'a> Canvas<'a> {
+    pub fn new(area: Area<'a>, spans: [Range<f64>; 2]) -> Self {
         Self { area, spans, labels: Vec::new() }
     }
 
@@ -65,7 +65,7 @@ impl<B: DrawingBackend> Canvas<B> {
         stretches
     }
 
-    pub fn draw_data(&self, series: &Series, colour: RGBColor) -> Drawn<B> {
+    pub fn draw_data(&self, series: &Series, colour: RGBColor) -> Drawn {
         let Series { kind, points, .. } = series;
         let half = axis::half_width(points);
         let line = |points: &[Point]| {
@@ -103,7 +103,7 @@ impl<B: DrawingBackend> Canvas<B> {
     }
 
     /// Draws a guide or a reference line, and gives the last stretch of it.
-    pub fn draw_guide(&self, series: &Series) -> Drawn<B, Vec<Pixel>> {
+    pub fn draw_guide(&self, series: &Series) -> Drawn<Vec<Pixel>> {
         let [xs, ys] = &self.spans;
         let points = match (series.kind, &series.points[..]) {
             (Kind::Horizontal, &[[_, y]]) => vec![[xs.start, y], [xs.end, y]],
@@ -121,7 +121,7 @@ impl<B: DrawingBackend> Canvas<B> {
     }
 
     /// Names a line near the end of its `stretch`, unless another label is there.
-    pub fn draw_label(&mut self, series: &Series, stretch: &[Pixel]) -> Drawn<B> {
+    pub fn draw_label(&mut self, series: &Series, stretch: &[Pixel]) -> Drawn {
         let Some(&(x, y)) = stretch.last().filter(|_| !series.label.is_empty()) else {
             return Ok(());
         };
@@ -150,12 +150,7 @@ impl<B: DrawingBackend> Canvas<B> {
     }
 }
 
-fn draw_path<B: DrawingBackend>(
-    area: &Area<B>,
-    path: Vec<Pixel>,
-    style: ShapeStyle,
-    is_dashed: bool,
-) -> Drawn<B> {
+fn draw_path(area: &Area, path: Vec<Pixel>, style: ShapeStyle, is_dashed: bool) -> Drawn {
     match path[..] {
         [only] => area.draw(&Circle::new(only, style.stroke_width, style.filled())),
         _ if is_dashed => area.draw(&DashedPathElement::new(path, 6 * FINE, 4 * FINE, style)),
@@ -175,12 +170,12 @@ fn bar(colour: RGBColor, corners: [Pixel; 2]) -> Rectangle<Pixel> {
 }
 
 /// Draws a series' sample for the legend, between two level points.
-pub fn draw_swatch<B: DrawingBackend>(
-    area: &Area<B>,
+pub fn draw_swatch(
+    area: &Area,
     kind: Kind,
     colour: RGBColor,
     [(left, y), (right, _)]: [Pixel; 2],
-) -> Drawn<B> {
+) -> Drawn {
     let (middle, style) = ((left + right) / 2, colour.stroke_width(THICK));
     match kind {
         Kind::Points | Kind::Cloud => area.draw(&dot(kind, colour, (middle, y))),

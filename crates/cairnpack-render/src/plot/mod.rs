@@ -1,7 +1,6 @@
 //! Plots of plain series, as PNG or SVG. The font is built in.
 
 mod axis;
-mod bitmap;
 mod frame;
 mod marks;
 mod page;

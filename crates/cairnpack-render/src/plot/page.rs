@@ -3,14 +3,15 @@
 use std::sync::LazyLock;
 
 use cairnpack_core::{Error, Result};
+use glam::DVec2;
 use plotters::prelude::*;
 
-use super::bitmap::Bitmap;
 use super::style::{FINE, FONT};
 use super::{Panel, frame};
+use crate::image::Image;
 
-/// The side of the squares that are averaged into a PNG's pixels, which smooths its edges.
-const SAMPLES: usize = 2;
+/// A PNG's pixels along one of the SVG, so that it is sharp on dense screens and in print.
+const PNG_ZOOM: f64 = 2.0;
 const PANEL_HEIGHT: i32 = 440;
 const MOST_PANELS: usize = 24;
 
@@ -41,14 +42,14 @@ impl<'a> Page<'a> {
         Ok(Self { panels, rows_and_columns: (rows, columns), size })
     }
 
-    fn draw<B: DrawingBackend>(&self, backend: B) -> Result<()> {
+    fn draw(&self, text: &mut String) -> Result<()> {
         static HAS_FONT: LazyLock<bool> = LazyLock::new(|| {
             plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular()).is_ok()
         });
         if !*HAS_FONT {
             return Err(cannot_draw("its font is damaged"));
         }
-        let root = backend.into_drawing_area();
+        let root = SVGBackend::with_string(text, self.size).into_drawing_area();
         root.fill(&WHITE).map_err(cannot_draw)?;
         for (panel, area) in self.panels.iter().zip(root.split_evenly(self.rows_and_columns)) {
             frame::draw(panel, &area).map_err(cannot_draw)?;
@@ -57,37 +58,24 @@ impl<'a> Page<'a> {
     }
 }
 
+/// The size in pixels, and the SVG.
+fn drawn(panels: &[Panel], zoom: f64) -> Result<(DVec2, String)> {
+    let (page, mut text) = (Page::new(panels)?, String::new());
+    page.draw(&mut text)?;
+    let fine = DVec2::new(page.size.0.into(), page.size.1.into());
+    let (size, attributes) = (fine * zoom / f64::from(FINE), |own: DVec2| {
+        format!(r#"width="{}" height="{}""#, own.x, own.y)
+    });
+    Ok((size, text.replacen(&attributes(fine), &attributes(size), 1)))
+}
+
 /// The panels in rows; an error if there are over 24.
 pub fn svg(panels: &[Panel]) -> Result<Vec<u8>> {
-    let page = Page::new(panels)?;
-    let mut text = String::new();
-    page.draw(SVGBackend::with_string(&mut text, page.size))?;
-    let size = |by: u32| format!(r#"width="{}" height="{}""#, page.size.0 / by, page.size.1 / by);
-    Ok(text.replacen(&size(1), &size(FINE as u32), 1).into_bytes())
+    Ok(drawn(panels, 1.0)?.1.into_bytes())
 }
 
 /// The same as pixels.
 pub fn png(panels: &[Panel]) -> Result<Vec<u8>> {
-    let page = Page::new(panels)?;
-    let (width, height) = (page.size.0 as usize, page.size.1 as usize);
-    let mut fine = vec![0; 3 * width * height];
-    page.draw(Bitmap(BitMapBackend::with_buffer(&mut fine, page.size)))?;
-
-    let mut pixels = Vec::with_capacity(fine.len() / SAMPLES.pow(2));
-    for band in fine.chunks_exact(3 * width * SAMPLES) {
-        for left in (0..width).step_by(SAMPLES) {
-            pixels.extend((0..3).map(|channel| {
-                let sample = |i| band[3 * (i / SAMPLES * width + left + i % SAMPLES) + channel];
-                let sum: usize = (0..SAMPLES.pow(2)).map(|i| usize::from(sample(i))).sum();
-                (sum / SAMPLES.pow(2)) as u8
-            }));
-        }
-    }
-    let mut bytes = Vec::new();
-    let [width, height] = [width, height].map(|side| (side / SAMPLES) as u32);
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgb);
-    let written = encoder.write_header().and_then(|mut file| file.write_image_data(&pixels));
-    written.map_err(cannot_draw)?;
-    Ok(bytes)
+    let (size, text) = drawn(panels, PNG_ZOOM)?;
+    Image::blank(size).drawn([text])?.encode()
 }

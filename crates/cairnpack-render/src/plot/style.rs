@@ -8,10 +8,9 @@ pub const FINE: i32 = 4;
 
 pub const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
 
-pub type Area<B> = DrawingArea<B, Shift>;
+pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
-pub type Drawn<B, T = ()> =
-    std::result::Result<T, DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 pub const INK: RGBColor = RGBColor(40, 44, 52);
 
