@@ -1,7 +1,7 @@
 """The CPU time of the default answer for a small and a vast container, beside an earlier release.
 
-    git worktree add ../release 7f58a46 && cargo build --release --manifest-path ../release/Cargo.toml
-    benchmarks/run pour_answer nut.stl --release ../release/target/release/cairnpack
+git worktree add ../release 7f58a46 && cargo build --release --manifest-path ../release/Cargo.toml
+benchmarks/run pour_answer nut.stl --release ../release/target/release/cairnpack
 """
 
 import argparse

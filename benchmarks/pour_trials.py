@@ -31,7 +31,7 @@ class Work:
     threads: int = 1
 
     def flags(self) -> list[object]:
-        return ["--count", self.count] if self.count else ["--lid", "skim"]
+        return ["--count", self.count] if self.count else []
 
 
 @dataclass
@@ -54,6 +54,7 @@ class Bench:
 
     def ours(self, work: Work, seed: int) -> Trial:
         command = [CAIRNPACK, "pour", work.shape, "--container", work.container, *work.flags()]
+        command += [] if work.count else ["--lid", "skim"]
         command += ["--runs", work.runs, "--threads", work.threads, "--seed", seed, "--quiet"]
         _, cpu, wall, peak = self.timed([*command, "-o", self.our_layout], work.threads)
         return Trial(cpu, wall, peak, *quality(self.our_layout))

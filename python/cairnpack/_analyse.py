@@ -49,7 +49,11 @@ def _only(layout: LayoutLike) -> Layout | PathLike:
 
 
 @command
-def stand(*stacks: LayoutLike | Iterable[LayoutLike], progress: Progress | None = None, **options: Unpack[_options.Stand]) -> StandResult:
+def stand(
+    *stacks: LayoutLike | Iterable[LayoutLike],
+    progress: Progress | None = None,
+    **options: Unpack[_options.Stand],
+) -> StandResult:
     """Tells whether stacks stay up, by how much, and what falls.
 
     None stands for the default. A length is a number, or text
@@ -71,7 +75,11 @@ def stand(*stacks: LayoutLike | Iterable[LayoutLike], progress: Progress | None 
 
 
 @command
-def measure(*layouts: LayoutLike | Iterable[LayoutLike], progress: Progress | None = None, **options: Unpack[_options.Measure]) -> MeasureResult:
+def measure(
+    *layouts: LayoutLike | Iterable[LayoutLike],
+    progress: Progress | None = None,
+    **options: Unpack[_options.Measure],
+) -> MeasureResult:
     """Tells how dense and how ordered layouts are.
 
     None stands for the default.
@@ -112,7 +120,9 @@ def check(layout: LayoutLike, **options: Unpack[_options.Check]) -> CheckResult:
 
 
 @command
-def export(layout: LayoutLike, output: PathLike | None = None, **options: Unpack[_options.Export]) -> Result:
+def export(
+    layout: LayoutLike, output: PathLike | None = None, **options: Unpack[_options.Export]
+) -> Result:
     """Writes a layout in the format that a file's extension names.
 
     A length is a number in the layout's unit, or text such as `"0.5mm"`. Of a result, only the

@@ -27,15 +27,16 @@ def command(function: _Function) -> _Function:
             default, kind = (False, kind) if kind == "bool" else (None, f"{kind} | None")
             parameters.append(inspect.Parameter(name, keyword, default=default, annotation=kind))
             lines.append(f"{name}: {about}")
-    signature = written.replace(parameters=parameters)
+    keywords = {own.name for own in parameters if own.kind != own.VAR_POSITIONAL}
 
     @functools.wraps(function)
     def checked(*operands: Any, **options: Any) -> Any:
-        for name in options.keys() - signature.parameters.keys():
+        for name in options.keys() - keywords:
             raise TypeError(f"{function.__name__}() got an unexpected keyword argument '{name}'")
         return function(*operands, **options)
 
-    checked.__dict__["__signature__"] = signature
+    checked.__dict__["__signature__"] = written.replace(parameters=parameters)
+    checked.__annotations__ = {k: v for k, v in function.__annotations__.items() if k != "options"}
     checked.__doc__ = (inspect.getdoc(function) or "").replace("**options", "\n    ".join(lines))
     return cast(_Function, checked)
 
@@ -51,9 +52,12 @@ def call(
     for key, kind, _ in _native.keywords(name):
         if (value := values.get(key)) is None:
             continue
-        if kind == "bool" and value not in (False, True):
-            raise TypeError(f"`{key}` is True or False, not {value!r}")
-        values[key] = {"bool": bool, "ShapeLike": held}.get(kind, lambda same: same)(value)
+        if kind == "ShapeLike":
+            values[key] = held(value)
+        elif kind == "bool":
+            if value not in (False, True):
+                raise TypeError(f"`{key}` is True or False, not {value!r}")
+            values[key] = bool(value)
     reply = _native.call(name, values, progress, dispatcher)
     warn(reply.notes, Note)
     warn(reply.warnings, ResultWarning)

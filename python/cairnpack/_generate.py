@@ -21,7 +21,11 @@ if TYPE_CHECKING:
 
 
 @command
-def pour(*shapes: ShapeLike | list[ShapeLike], progress: Progress | None = None, **options: Unpack[_options.Pour]) -> PourResult:
+def pour(
+    *shapes: ShapeLike | list[ShapeLike],
+    progress: Progress | None = None,
+    **options: Unpack[_options.Pour],
+) -> PourResult:
     """Throws objects into a container: how many fit with the lid closed?
 
     None stands for the default.
@@ -50,11 +54,15 @@ def pour(*shapes: ShapeLike | list[ShapeLike], progress: Progress | None = None,
 
 
 @command
-def nest(*parts: ShapeLike | Part | list[ShapeLike | Part], progress: Progress | None = None, **options: Unpack[_options.Nest]) -> LayoutResult:
+def nest(
+    *parts: ShapeLike | Part | list[ShapeLike | Part],
+    progress: Progress | None = None,
+    **options: Unpack[_options.Nest],
+) -> LayoutResult:
     """Lays outlines on the shortest strip or the fewest sheets that a search finds.
 
     None stands for the default. A length is a number, or text
-    with a unit, such as "2mm".
+    with a unit, such as "2mm". A `sheet` may also be a pair, such as (600, 400).
 
     Args:
         parts: Drawings or words, perhaps as in "lid.svg:12@0,180"; polygons; or a `Part` of any.
@@ -76,7 +84,12 @@ def nest(*parts: ShapeLike | Part | list[ShapeLike | Part], progress: Progress |
 
 
 @command
-def scatter(scene: PathLike | Mapping[str, Any] | None = None, *, progress: Progress | None = None, **options: Unpack[_options.Scatter]) -> LayoutResult:
+def scatter(
+    scene: PathLike | Mapping[str, Any] | None = None,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[_options.Scatter],
+) -> LayoutResult:
     """Strews natural clusters of objects over a region of endless terrain.
 
     Args:

@@ -119,7 +119,8 @@ def held(shape: Any) -> object:
     if isinstance(shape, Mesh):
         vertices = rows("vertices", shape.vertices, 3)
         triangles = indices("triangles", rows("triangles", shape.triangles, 3))
-        return _native.Held.mesh(shape.name, shape.units, vertices, triangles.astype(np.uint32))
+        name = shape.name or "mesh"
+        return _native.Held.mesh(name, shape.units, vertices, triangles.astype(np.uint32))
     if isinstance(shape, Polygon):
         holes = [rows("holes", hole, 2) for hole in shape.holes]
         form = {"polygon": rows("outline", shape.outline, 2), "holes": holes}

@@ -49,7 +49,14 @@ class SweepResult(Result):
 
 
 @command
-def sweep(study: PathLike | Mapping[str, Any], output: PathLike, *, executor: Executor | None = None, progress: Progress | None = None, **options: Unpack[_options.Sweep]) -> SweepResult:
+def sweep(
+    study: PathLike | Mapping[str, Any],
+    output: PathLike,
+    *,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[_options.Sweep],
+) -> SweepResult:
     """Pours every combination of a study's settings, and writes tables and plots to a folder.
 
     Each run is saved as it ends, so after Ctrl-C, or with a larger study, the same call computes

@@ -148,7 +148,7 @@ def test_an_error_names_file_place_cause_and_remedy(cli, tmp_path):
         (lambda: cairnpack.nest("square:1", strip=2, time=1, iterations=1), "`iterations`"),
         (lambda: cairnpack.stand("tower.json", units="cubit"), "^units: `cubit` is not a unit"),
         (lambda: cairnpack.stand("missing.json"), "^missing.json: it can't be read"),
-        (lambda: cairnpack.measure([]), "LAYOUT"),
+        (lambda: cairnpack.measure([]), "`layouts` is missing"),
         (lambda: cairnpack.export("pile.json"), "`output`"),
     ],
 )
@@ -165,6 +165,13 @@ def test_an_error_has_a_kind_and_a_misspelt_keyword_is_refused():
         assert pickle.loads(pickle.dumps(raised.value)).kind == kind
     with pytest.raises(TypeError, match="unexpected keyword argument 'fricton'"):
         cairnpack.pour(fricton=0.3)
+    with pytest.raises(TypeError, match="'shapes'"):
+        cairnpack.pour("disc:1", shapes=["square:1"])
+
+
+def test_a_scene_in_a_dict_takes_any_seed():
+    scene = {"seed": 2**63 + 5, "kind": [{"name": 'a "rock"', "radius": 1.0}]}
+    assert cairnpack.scatter(scene, region=(0, 0, 9, 9)).seed == 2**63 + 5
 
 
 def test_a_mesh_in_memory_needs_no_temporary_file(monkeypatch, tmp_path):

@@ -113,7 +113,7 @@ request! {
         pub layout: bool = true,
         /// Pour just so many: how likely is it that the lid closes, and how high is the pile? By
         /// default the container is filled.
-        pub count: Option<usize> => shown_as("N").within(1.0, f64::MAX),
+        pub count: Option<usize> => shown_as("N").within(1.0, MAX_BODIES as f64),
         /// Whether what sticks out is thrown in again where the pile is low, is removed, or ends the
         /// fill. A deposition has its own rule.
         pub lid: Lid => plain(),
@@ -176,13 +176,6 @@ impl PourOptions {
         }
         for shape in &self.shapes {
             shape.geometry.validate(dimension).map_err(|e| e.at(format!("`{}`", shape.name)))?;
-        }
-        if let Some(count) = self.count.filter(|&count| count > MAX_BODIES) {
-            let cause = format!("a count of {count} is more than the limit of 10 million bodies");
-            return Err(Error::beyond_limit(
-                cause,
-                "pour fewer, and scale up from their bulk density",
-            ));
         }
         self.require_ranges()?;
         let masses = self.part_mass.iter().map(|&mass| ("part mass", Some(mass)));

@@ -57,9 +57,9 @@ pub fn table(keys: &Bound<'_, PyMapping>, depth: usize) -> PyResult<Vec<(String,
 }
 
 pub fn value(key: &str, object: &Bound<'_, PyAny>, depth: usize) -> PyResult<Value> {
-    // A set has no order, and results follow that of the values.
-    let is_unfit = object.is_instance_of::<PySet>()
-        || object.is_instance_of::<PyFrozenSet>()
+    // A set has no order, and a study's rows follow that of its values.
+    let is_set = object.is_instance_of::<PySet>() || object.is_instance_of::<PyFrozenSet>();
+    let is_unfit = (is_set && !matches!(key, "rotations" | "parts"))
         || object.is_instance_of::<PyBytes>()
         || depth > MAX_DEPTH;
     let refusal = || {

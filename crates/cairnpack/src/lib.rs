@@ -32,12 +32,10 @@
 //! | `sweep` | `pour` and `io`, and studies that vary a pour's settings |
 //! | `cli` (default) | all of these, and the `cairnpack` command |
 
-#[cfg(all(any(feature = "pour", feature = "nest"), feature = "io"))]
-mod shape_input;
 // For the binary and the Python package, and no promise.
-pub mod cli;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "io")]
 mod export;
 #[cfg(all(feature = "pour", feature = "io"))]
@@ -58,6 +56,8 @@ mod replay;
 mod request;
 #[cfg(feature = "scatter")]
 pub mod scatter;
+#[cfg(all(any(feature = "pour", feature = "nest"), feature = "io"))]
+mod shape_input;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod source;
 #[cfg(feature = "stand")]

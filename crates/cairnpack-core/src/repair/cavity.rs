@@ -117,7 +117,7 @@ fn contents(solid: &Mesh) -> Mesh {
     let least = (LEAST_GAIN_IF_COVERED * water.volume()).max(solid.volume());
     covered
         .filter(|covered| {
-            covered.volume() > least && validity::mesh::require_solid(&covered).is_ok()
+            covered.volume() > least && validity::mesh::require_solid(covered).is_ok()
         })
         .unwrap_or(water)
 }

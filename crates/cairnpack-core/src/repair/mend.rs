@@ -49,7 +49,7 @@ pub(super) fn mend_with(
     raw: &Mesh,
     step: impl FnOnce(&mut Mesh) -> Option<String>,
 ) -> Result<(Mesh, Vec<String>)> {
-    validity::mesh::require_sound_numbers(&raw)?;
+    validity::mesh::require_sound_numbers(raw)?;
     let mut mesh = raw.welded();
     let mut notes = Vec::new();
     let mut repair = |mesh: &mut Mesh, step: fn(&mut Mesh) -> usize, wording: Wording| {

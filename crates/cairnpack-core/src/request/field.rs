@@ -154,6 +154,18 @@ impl Field {
         }
     }
 
+    /// Refuses a percentage for a number that is no share of anything.
+    pub(super) fn admit_percent(&self, value: &Value) -> Result<()> {
+        let is_plain =
+            self.form == Form::Number && !matches!(self.placeholder, "SHARE" | "FRACTION");
+        match value {
+            Value::Text(text) if is_plain && text.contains('%') => {
+                Err(Error::new(format!("`{text}` is not a number"), "leave out the percent sign"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Names it in an error.
     pub fn blamed(&self, error: Error) -> Error {
         let error = error.of_kind(ErrorKind::Option);

@@ -34,7 +34,10 @@ pub trait Request: Sized {
             let error = Error::new(format!("there is no setting `{name}`"), remedy);
             return Err(error.of_kind(ErrorKind::Option));
         };
-        self.put(field.name, value).map_err(|error| field.blamed(error))
+        field
+            .admit_percent(value)
+            .and_then(|()| self.put(field.name, value))
+            .map_err(|error| field.blamed(error))
     }
 
     /// From all the values that were given.
@@ -44,8 +47,8 @@ pub trait Request: Sized {
             values.iter().any(|(name, value)| name == field.name && !is_empty(value))
         };
         if let Some(missing) = Self::fields().iter().find(|own| own.is_required && !is_given(own)) {
-            let error = Error::new(format!("there is no {}", missing.placeholder), "give one");
-            return Err(missing.blamed(error));
+            let cause = format!("`{}` is missing or empty", missing.name);
+            return Err(Error::new(cause, "give it a value").of_kind(ErrorKind::Option));
         }
         let mut request = Self::blank();
         values.iter().try_for_each(|(name, value)| request.assign(name, value))?;

@@ -35,11 +35,13 @@ fn argument(field: &Field) -> Arg {
     // A name that starts with a dash is more likely the next flag.
     let is_name = field.is_operand || matches!(field.form, Form::Path | Form::Shape);
     let argument = argument.value_name(placeholder).allow_hyphen_values(!is_name);
-    let argument = argument.value_parser(if is_name {
-        ValueParser::path_buf()
-    } else {
-        ValueParser::string()
-    });
+    let argument = match field.form {
+        Form::Choice(words) if field.is_operand => {
+            argument.value_parser(words.to_vec()).ignore_case(true)
+        }
+        _ if is_name => argument.value_parser(ValueParser::path_buf()),
+        _ => argument,
+    };
     if field.is_operand && matches!(field.form, Form::List(_)) {
         argument.num_args(1..).action(ArgAction::Append)
     } else {

@@ -65,7 +65,7 @@ request! {
     struct Arguments {
         /// What grows where; by default a built-in forest.
         scene: Option<Document> => operand("SCENE.toml"),
-        /// The low and the high corner; by default 4 x 4 patches from the origin.
+        /// The low and the high corner, as four numbers; by default 4 x 4 patches from the origin.
         region: Option<Corners> => shown_as("X0,Y0,X1,Y1"),
         /// In place of the scene's seed.
         seed: Option<u64> => shown_as("N"),
@@ -107,17 +107,21 @@ impl Corners {
 }
 
 /// The keys of a scene as TOML has them, so that they are read by the same rules as a file's.
-fn as_toml(value: &Value) -> toml::Value {
-    match value {
-        &Value::Number(number) => number.into(),
-        &Value::Whole(whole) => i64::try_from(whole).map_or((whole as f64).into(), Into::into),
-        &Value::Switch(answer) => answer.into(),
-        Value::List(items) => toml::Value::Array(items.iter().map(as_toml).collect()),
-        Value::Table(keys) => {
-            toml::Value::Table(keys.iter().map(|(key, own)| (key.clone(), as_toml(own))).collect())
+fn as_toml(keys: &[(String, Value)], separator: &str) -> String {
+    fn inline(value: &Value) -> String {
+        match value {
+            &Value::Number(number) => toml::Value::from(number).to_string(),
+            // In digits, since a seed may be beyond the 63 bits of a `toml::Value`.
+            Value::Whole(_) | Value::Switch(_) => value.to_string(),
+            Value::List(items) => {
+                format!("[{}]", Vec::from_iter(items.iter().map(inline)).join(", "))
+            }
+            Value::Table(keys) => format!("{{{}}}", as_toml(keys, ", ")),
+            other => toml::Value::from(other.to_string()).to_string(),
         }
-        other => other.to_string().into(),
     }
+    let entry = |(key, own): &(String, Value)| format!("{key:?} = {}", inline(own));
+    Vec::from_iter(keys.iter().map(entry)).join(separator)
 }
 
 /// The scene, and what messages call it.
@@ -126,10 +130,7 @@ fn read_scene(document: &Option<Document>) -> Result<(Scene, Option<&Path>)> {
         None => return Ok((Scene::forest(), None)),
         Some(Document::File(path)) => return Ok((scatter::read_scene(path)?, Some(path))),
         Some(Document::Text(text)) => text.clone(),
-        Some(Document::Keys(keys)) => {
-            toml::Table::from_iter(keys.iter().map(|(key, own)| (key.clone(), as_toml(own))))
-                .to_string()
-        }
+        Some(Document::Keys(keys)) => as_toml(keys, "\n"),
     };
     let name = Path::new("<scene>");
     Ok((scatter::parse_scene(&text, name)?, Some(name)))

@@ -86,7 +86,9 @@ pub fn settings(entries: Vec<Entry>) -> Result<Vec<Setting>> {
             (_, value) => (false, vec![(key, value)]),
         };
         for (name, value) in keys {
-            settings.push(setting(&name, value, is_varied, &settings).map_err(at(line))?);
+            let placed =
+                |error: Error| if line.is_some() { at(line)(error) } else { error.at(&name) };
+            settings.push(setting(&name, value, is_varied, &settings).map_err(placed)?);
         }
     }
     Ok(settings)
