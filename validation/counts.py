@@ -31,7 +31,9 @@ def tried(job: str, seeds: int) -> Iterator[Figure]:
     yield Figure(f"`{job}`: safe count", safe, shown, percentile - within, percentile + within)
 
     def fits(count: int, runs: int) -> float:
-        return float(pour(f"{job} --count {count} --runs {runs} --seed 2000")["fits"]["probability"])
+        return float(
+            pour(f"{job} --count {count} --runs {runs} --seed 2000")["fits"]["probability"]
+        )
 
     yield Figure("it fits", fits(answers[0]["safe_count"], FRESH), "at least 0.9", 0.9, 1)
     over = round(1.1 * answers[0]["count"]["mean"])
