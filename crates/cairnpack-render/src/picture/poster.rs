@@ -60,7 +60,11 @@ impl Poster {
             format!("<text x=\"{INDENT}\" y=\"{y}\" font-size=\"{size}\">{words}</text>\n")
         };
         let entry = |(colour, words): &(Rgb, String)| {
-            format!("<tspan fill=\"{}\">■</tspan> {}\u{2003} ", hex(*colour), escape(words))
+            format!(
+                "<tspan fill=\"{}\">■ </tspan><tspan>{}</tspan>\u{2003} ",
+                hex(*colour),
+                escape(words)
+            )
         };
         markup += &format!(
             "</g>\n<g font-family=\"DejaVu Sans, sans-serif\" fill=\"{}\">\n{}{}</g>\n",
