@@ -91,7 +91,7 @@ pub const fn option_names<const N: usize>(groups: &[&[Field]]) -> [&'static str;
 /// Declares a struct of options, with each one's help, type, default and form in one place:
 ///
 /// ```
-/// crate::request! {
+/// cairnpack_core::request! {
 ///     /// How to toss.
 ///     pub struct Toss {
 ///         /// How far up, in metres.
@@ -101,13 +101,13 @@ pub const fn option_names<const N: usize>(groups: &[&[Field]]) -> [&'static str;
 ///     }
 /// }
 ///
-/// use crate::request::{Request, Value};
+/// use cairnpack_core::request::{Request, Value};
 /// assert_eq!(Toss::of(&[("height".into(), Value::Text("2".into()))])?.height, 2.0);
 /// assert!(Toss::of(&[("height".into(), Value::Number(12.0))]).is_err());
-/// # Ok::<(), crate::Error>(())
+/// # Ok::<(), cairnpack_core::Error>(())
 /// ```
 ///
-/// What follows `=>` are methods of [`Field`](crate::request::Field).
+/// What follows `=>` are methods of [`Field`](cairnpack_core::request::Field).
 #[macro_export]
 macro_rules! request {
     (@default) => { Default::default() };
