@@ -1,7 +1,7 @@
 //! Tables, written as CSV.
 //!
 //! ```
-//! use crate::table::Table;
+//! use cairnpack_io::table::Table;
 //!
 //! let mut table = Table::new(["part", "count", "density"]);
 //! table.push(["die".into(), 12_usize.into(), None::<f64>.into()]);

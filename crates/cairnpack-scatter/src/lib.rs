@@ -10,7 +10,7 @@
 //! let world = World::new(&Scene::forest())?;
 //! let patch = world.objects(world.patch(3, -2))?;
 //! assert!(patch.iter().all(|object| (192.0..256.0).contains(&object.position[0])));
-//! # Ok::<(), crate::Error>(())
+//! # Ok::<(), cairnpack_scatter::Error>(())
 //! ```
 
 mod cluster;

@@ -107,7 +107,7 @@ pub const fn option_names<const N: usize>(groups: &[&[Field]]) -> [&'static str;
 /// # Ok::<(), cairnpack_core::Error>(())
 /// ```
 ///
-/// What follows `=>` are methods of [`Field`](cairnpack_core::request::Field).
+/// What follows `=>` are methods of [`Field`](crate::request::Field).
 #[macro_export]
 macro_rules! request {
     (@default) => { Default::default() };

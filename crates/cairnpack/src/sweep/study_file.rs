@@ -86,8 +86,10 @@ pub fn settings(entries: Vec<Entry>) -> Result<Vec<Setting>> {
             (_, value) => (false, vec![(key, value)]),
         };
         for (name, value) in keys {
-            let placed =
-                |error: Error| if line.is_some() { at(line)(error) } else { error.at(&name) };
+            let placed = |error: Error| match line {
+                None if !error.cause().contains(&name) => error.at(&name),
+                _ => at(line)(error),
+            };
             settings.push(setting(&name, value, is_varied, &settings).map_err(placed)?);
         }
     }
