@@ -51,6 +51,9 @@ class Nest(TypedDict, total=False):
     spacing: str | float | None
     margin: str | float | None
     units: Literal["um", "mm", "cm", "m", "in", "ft"] | None
+    layer: str | Sequence[str] | None
+    drawn_in: str | None
+    join: str | float | None
     time: float | None
     iterations: int | None
     seed: int | None

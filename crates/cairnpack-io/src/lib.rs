@@ -3,6 +3,7 @@
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 
 mod assemble;
+mod colours;
 mod contents;
 mod cuts;
 mod dxf;
@@ -35,7 +36,7 @@ use std::path::Path;
 
 use cairnpack_core::{Layout, Result};
 
-pub use assemble::{Fit, Sketch, assemble};
+pub use assemble::{DrawnIn, Fit, LayerRule, Reading};
 pub use contents::{FilePart, PartsFile, ShapeFile};
 pub use export::{
     check_format, check_output, existing_sheets, export, is_picture, sheet_path_like,
@@ -44,7 +45,7 @@ pub use files::{extension, has_extension, write_file};
 pub use greys::{Greys, read_greys};
 pub use input::{SizeLimit, hush_reader_panics};
 pub use layout_json::{encode as encode_layout, parse as parse_layout};
-pub use parts::{read_parts, read_remnant, take_parts};
+pub use parts::{read_parts, read_parts_with, read_remnant, take_parts};
 pub use shapes::{read_container, read_shape, take_container, take_shape};
 pub use sieve::{SieveFile, read_sieve};
 pub use stack::{StackFile, Up, read_stack, read_stack_with};

@@ -67,7 +67,8 @@ fn read(path: &Path, solidify: Solidify, fit: Fit) -> Result<ShapeFile> {
         "json" => {
             input::text(path, SizeLimit::MESH, |text| part_json::parse(text, &name, solidify))
         }
-        "dxf" | "svg" => parts::read(path, fit).and_then(crate::PartsFile::into_single),
+        "dxf" | "svg" => parts::read(path, fit, &crate::Reading::default())
+            .and_then(crate::PartsFile::into_single),
         _ => Err(Error::new(
             "this is neither a shape word nor a kind of file that holds a part",
             "name an .stl, .obj, .3mf, .svg, .dxf or .json file, or use a word such as cube:16mm",

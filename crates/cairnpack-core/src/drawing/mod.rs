@@ -5,7 +5,9 @@
 
 mod bezier;
 mod curve;
+mod pen;
 mod spline;
+mod text;
 mod written;
 
 use cairnpack_geom::Bounds;
@@ -15,7 +17,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::require_size;
 use crate::{Error, Geometry, Result};
+pub use pen::{LineType, Pen, Rgb};
 pub use spline::Spline;
+pub use text::{Align, Level, Text, Width};
 
 /// The lines, arcs and splines of a part as its file gave them, with their layers and colours.
 /// Solvers ignore them, exporters prefer them, and the shape's polygon encloses them.
@@ -28,6 +32,10 @@ pub struct Drawing {
     /// The outline, then the holes, then the engravings.
     #[doc(hidden)]
     pub paths: Vec<Path>,
+    /// What is written on the part.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub texts: Vec<Text>,
 }
 
 /// What a path is to its part.
@@ -63,27 +71,6 @@ pub struct Stroke {
     pub curves: Vec<Curve>,
 }
 
-/// Red, green and blue.
-pub type Rgb = [u8; 3];
-
-/// How a stroke is drawn, which tells a machine what to do along it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Pen {
-    /// The name of its layer; may be empty. It is the user's text.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub layer: String,
-    /// The colour of the line, if it has one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub colour: Option<Rgb>,
-    /// The number of that colour in DXF's palette, if it was given by number.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub colour_index: Option<u8>,
-    /// The colour of the inside, if it is filled.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fill: Option<Rgb>,
-}
-
 /// Points whose convex hull holds the curves.
 pub fn control_points<'a>(curves: impl IntoIterator<Item = &'a Curve>) -> Vec<DVec2> {
     let mut points = Vec::new();
@@ -93,7 +80,23 @@ pub fn control_points<'a>(curves: impl IntoIterator<Item = &'a Curve>) -> Vec<DV
     points
 }
 
+impl Stroke {
+    /// The same after an affine map.
+    #[must_use]
+    pub fn mapped(&self, map: &DAffine2) -> Self {
+        Self {
+            pen: self.pen.scaled(map.matrix2.determinant().abs().sqrt()),
+            curves: self.curves.iter().map(|curve| curve.mapped(map)).collect(),
+        }
+    }
+}
+
 impl Path {
+    /// Its strokes, without the gaps between them.
+    pub fn drawn(&self) -> impl Iterator<Item = &Stroke> + Clone {
+        self.strokes.iter().filter(|stroke| !stroke.pen.lifted)
+    }
+
     /// Its curves, in order.
     pub fn curves(&self) -> impl Iterator<Item = &Curve> + Clone {
         self.strokes.iter().flat_map(|stroke| &stroke.curves)
@@ -109,19 +112,15 @@ impl Path {
     /// The same after an affine map.
     #[must_use]
     pub fn mapped(&self, map: &DAffine2) -> Self {
-        let mapped = |Stroke { pen, curves }: &Stroke| Stroke {
-            pen: pen.clone(),
-            curves: curves.iter().map(|curve| curve.mapped(map)).collect(),
-        };
-        Self { strokes: self.strokes.iter().map(mapped).collect(), ..*self }
+        Self { strokes: self.strokes.iter().map(|stroke| stroke.mapped(map)).collect(), ..*self }
     }
 }
 
 impl Drawing {
-    /// Paths, with the area that they leave to the part.
+    /// Paths and texts, with the area that they leave to the part.
     #[doc(hidden)]
-    pub fn new(area: f64, paths: Vec<Path>) -> Self {
-        Self { area, paths }
+    pub fn new(area: f64, paths: Vec<Path>, texts: Vec<Text>) -> Self {
+        Self { area, paths, texts }
     }
 
     /// The same after an affine map, which may mirror or stretch it.
@@ -129,7 +128,8 @@ impl Drawing {
     #[must_use]
     pub fn mapped(&self, map: &DAffine2) -> Self {
         let paths = self.paths.iter().map(|path| path.mapped(map)).collect();
-        Self { area: self.area * map.matrix2.determinant().abs(), paths }
+        let texts = self.texts.iter().map(|text| text.mapped(map)).collect();
+        Self { area: self.area * map.matrix2.determinant().abs(), paths, texts }
     }
 
     /// Checks that the curves are well formed, and belong to the valid `geometry`.
@@ -150,11 +150,20 @@ impl Drawing {
                 return Err(at(Error::new("it has no curves", remedy)));
             }
             path.curves().try_for_each(Curve::validate).map_err(at)?;
+            let patterns = path.strokes.iter().filter_map(|own| own.pen.line_type.as_ref());
+            if patterns.flat_map(|own| &own.dashes).any(|dash| !(0.0..=1e30).contains(dash)) {
+                return Err(at(Error::new("the length of a dash is out of range", remedy)));
+            }
             let beyond = |p: &DVec2| !bounds.padded(slack).meets(Bounds::of([p.extend(0.0)]));
             if path.flattened(slack).iter().any(beyond) {
                 return Err(at(Error::new("it reaches beyond the shape's `outline`", remedy)));
             }
         }
-        Ok(())
+        match self.texts.iter().position(|text| !text.is_proper()) {
+            Some(i) => {
+                Err(Error::new("its size is out of range", remedy).at(format!("texts[{i}]")))
+            }
+            None => Ok(()),
+        }
     }
 }

@@ -20,7 +20,7 @@ const NOISE: f64 = 1e-11;
 const MOST_CROSSINGS: usize = 20_000;
 
 pub fn shape(group: Group, name: String, fit: Fit, found: &mut Findings) -> Result<Shape> {
-    let Group { outline, holes, engravings } = &group;
+    let Group { outline, holes, sealed_holes, engravings } = &group;
     let (size, start) = (outline.frame.size(), outline.points[0]);
     let at = |error: Error| error.at(format!("at {}", notes::place(start)));
     let tolerance = CLOSENESS * size.min(10.0 * outline.frame.sides().min_element());
@@ -31,7 +31,8 @@ pub fn shape(group: Group, name: String, fit: Fit, found: &mut Findings) -> Resu
         rings.push(ring(hole, !outwards, tolerance.min(HOLE_CLOSENESS * hole.frame.size()), noise));
     }
     require_few_crossings(&rings, size).map_err(at)?;
-    let mut area = outline.area.abs() - holes.iter().map(|hole| hole.area.abs()).sum::<f64>();
+    let removed: f64 = holes.iter().chain(sealed_holes).map(|hole| hole.area.abs()).sum();
+    let mut area = outline.area.abs() - removed;
     let mut geometry = geometry(&rings);
     let protrudes = outwards && !covers(&rings, engravings, 100.0 * noise);
     if protrudes || geometry.validate(2).is_err() {
@@ -45,15 +46,26 @@ pub fn shape(group: Group, name: String, fit: Fit, found: &mut Findings) -> Resu
     let mut shape = Shape::new(name, geometry);
     if outwards {
         let drawn = |figures: Vec<Figure>, role| {
-            figures.into_iter().flat_map(Figure::into_drawn).map(move |path| Path { role, ..path })
+            figures.into_iter().map(move |figure| Path { role, ..figure.path })
         };
+        let (texts, engravings): (Vec<_>, Vec<_>) =
+            group.engravings.into_iter().partition(|figure| figure.text.is_some());
+        let texts = texts.into_iter().filter_map(|figure| Some(*figure.text?)).collect();
         let paths = drawn(vec![group.outline], Role::Outline)
             .chain(drawn(group.holes, Role::Hole))
-            .chain(drawn(group.engravings, Role::Engraving));
-        shape.drawing = Some(Drawing::new(area.max(NOISE * size * size), paths.collect()));
+            .chain(drawn(group.sealed_holes, Role::Hole))
+            .chain(drawn(engravings, Role::Engraving).flat_map(unbridged));
+        shape.drawing = Some(Drawing::new(area.max(NOISE * size * size), paths.collect(), texts));
     }
     shape.validate(2).map_err(at)?;
     Ok(shape)
+}
+
+/// The pieces of an engraving between its gaps, which nothing needs bridged.
+fn unbridged(path: Path) -> Vec<Path> {
+    let closed = path.closed && path.drawn().count() == path.strokes.len();
+    let pieces = path.strokes.split(|stroke| stroke.pen.lifted).filter(|own| !own.is_empty());
+    pieces.map(|strokes| Path { role: path.role, closed, strokes: strokes.to_vec() }).collect()
 }
 
 /// Untangling takes time for every crossing, and a scribble has millions.

@@ -19,8 +19,8 @@ pub struct Link<'a> {
     pub curve: Curve,
     /// A bridge has none.
     pub pen: Option<&'a Pen>,
-    /// The position of its stroke in the file.
-    pub order: usize,
+    /// The position of its stroke among those that are chained.
+    pub line: usize,
 }
 
 /// Step `2 i` follows link `i`, and step `2 i + 1` goes back along it.
@@ -157,7 +157,7 @@ impl<'a> Graph<'a> {
             if !bridged[a] && !bridged[b] {
                 (bridged[a], bridged[b]) = (true, true);
                 let curve = Curve::Line { from: ends[a], to: ends[b] };
-                self.links.push(Link { curve, pen: None, order: usize::MAX });
+                self.links.push(Link { curve, pen: None, line: usize::MAX });
                 self.tails.extend([self.tails[steps[a]], self.tails[steps[b]]]);
             }
         }

@@ -26,6 +26,22 @@ impl Frame {
         self.high - self.low
     }
 
+    pub fn centre(self) -> DVec2 {
+        self.low.midpoint(self.high)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        self.low.cmple(other.low).all() && self.high.cmpge(other.high).all()
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.low.cmple(other.high).all() && self.high.cmpge(other.low).all()
+    }
+
     /// The longer side.
     pub fn size(self) -> f64 {
         self.sides().max_element()

@@ -1,58 +1,37 @@
 //! From the loose curves of a drawing to parts.
 
+mod axes;
+mod border;
 mod chain;
+mod clip;
+mod dimensions;
 mod enclose;
 mod figure;
 mod graph;
 mod group;
 mod index;
+mod lobes;
+mod loops;
+mod missing;
 mod notes;
+mod purpose;
+mod reading;
 mod region;
+mod sketch;
+mod sorting;
 mod untangle;
 mod walks;
 
-use cairnpack_core::drawing::{Curve, Stroke};
-use cairnpack_core::{Error, Result, Unit};
+use cairnpack_core::drawing::Curve;
+use cairnpack_core::{Error, Result};
+
+pub use clip::Clip;
+pub use notes::{listed, shown};
+pub use purpose::{holds_border, holds_dimensions};
+pub use reading::{DrawnIn, LayerRule, Reading};
+pub use sketch::{Label, Sketch, Source, Within, require_few_curves, weight};
 
 use crate::PartsFile;
-
-/// The most curves that a drawing may hold, a spline counting once for each control point.
-pub const MOST_CURVES: usize = 2_000_000;
-
-/// A layer with one of these words in its name marks the material, and doesn't cut it.
-const ENGRAVING_WORDS: [&str; 19] = [
-    "engrave",
-    "engraved",
-    "engraving",
-    "engravings",
-    "etch",
-    "etched",
-    "etching",
-    "score",
-    "scoring",
-    "mark",
-    "marks",
-    "marking",
-    "bend",
-    "bends",
-    "fold",
-    "folds",
-    "raster",
-    "gravur",
-    "gravure",
-];
-
-/// What a reader found in a drawing.
-#[derive(Clone, Debug, Default)]
-pub struct Sketch {
-    /// A stroke per entity or subpath, in any order and direction, with y up. A stroke is closed if
-    /// it ends where it starts, so a reader adds the line that closes a polygon.
-    pub strokes: Vec<Stroke>,
-    /// The unit of the coordinates, if the file names it.
-    pub unit: Option<Unit>,
-    /// What the reader left out or assumed.
-    pub notes: Vec<String>,
-}
 
 /// On which side of the true curves a polygon lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,21 +46,27 @@ pub enum Fit {
 /// called `name`, with a number if there are several, and keep the sketch's coordinates.
 ///
 /// # Errors
-/// If a curve is malformed, an outline has a large gap, or there is no outline.
-pub fn assemble(sketch: Sketch, name: &str, fit: Fit) -> Result<PartsFile> {
-    let Sketch { mut strokes, unit, mut notes } = sketch;
-    strokes.retain(|stroke| !stroke.curves.is_empty());
-    require_few_curves(strokes.iter().map(|stroke| weight(&stroke.curves)).sum())?;
-    strokes.iter().flat_map(|stroke| &stroke.curves).try_for_each(Curve::validate)?;
-    let (mut marks, mut cuts): (Vec<_>, Vec<_>) =
-        strokes.into_iter().enumerate().partition(|(_, stroke)| engraves(&stroke.pen.layer));
-    if cuts.is_empty() {
-        cuts = std::mem::take(&mut marks);
-    }
+/// If a curve is malformed, an outline is broken or missing, or the drawing can be read in two ways.
+pub fn assemble(sketch: Sketch, name: &str, fit: Fit, reading: &Reading) -> Result<PartsFile> {
+    let Sketch { mut strokes, texts, areas, unread, page, unit, mut notes } = sketch;
+    strokes.retain(|own| !own.0.curves.is_empty());
+    require_few_curves(strokes.iter().map(|own| weight(&own.0.curves)).sum())?;
+    strokes.iter().flat_map(|own| &own.0.curves).try_for_each(Curve::validate)?;
+
     let mut found = notes::Findings::default();
-    let cuts = chain::figures(cuts, unit, &mut found);
-    let marks = marks.into_iter().map(|(order, stroke)| chain::alone(stroke, order));
-    let groups = group::groups(cuts, marks.flatten().collect(), unit, &mut found)?;
+    let assumed = unit.or(reading.units);
+    let join = reading.join.map(|join| join.in_unit(assumed).unwrap_or(join.0));
+    let gaps = chain::Gaps { unit: assumed, join };
+    let mut sorted = sorting::sorted(strokes, texts, reading, gaps, &mut found);
+    axes::leave_out(&mut sorted, &mut found);
+    if fit == Fit::Around {
+        border::leave_out(&mut sorted, page, assumed, &mut found)?;
+    }
+    let (groups, strays) = group::groups(sorted.cuts, sorted.marks, fit, &mut found)?;
+    missing::refuse_broken_outlines(&strays, &groups, unit)?;
+    let left_out =
+        missing::LeftOut { lines: strays, annotations: sorted.annotations, areas, unread };
+    missing::refuse_orphaned_holes(left_out, &groups, gaps)?;
     if groups.is_empty() {
         notes.extend(found.notes(unit));
         let hints =
@@ -98,36 +83,4 @@ pub fn assemble(sketch: Sketch, name: &str, fit: Fit) -> Result<PartsFile> {
     }
     notes.extend(found.notes(unit));
     Ok(PartsFile { parts, unit, strip: None, spacing: None, notes })
-}
-
-/// How much curves count towards [`MOST_CURVES`].
-pub fn weight(curves: &[Curve]) -> usize {
-    let weight =
-        |curve: &Curve| if let Curve::Spline(spline) = curve { spline.points.len() } else { 1 };
-    curves.iter().map(weight).sum()
-}
-
-pub fn require_few_curves(count: usize) -> Result<()> {
-    if count <= MOST_CURVES {
-        return Ok(());
-    }
-    Err(Error::new(
-        format!("with every copy written out, it holds more than {MOST_CURVES} curves"),
-        "draw each part once and give its quantity, as in part.dxf:100",
-    ))
-}
-
-/// Whether one of the words of a layer's name is in the list, in any case.
-fn names_any(layer: &str, words: &[&str]) -> bool {
-    let listed = |word: &str| words.iter().any(|listed| listed.eq_ignore_ascii_case(word));
-    layer.split(|c: char| !c.is_alphabetic()).any(listed)
-}
-
-/// Dimensions that are drawn as plain lines are known only by their layer.
-pub fn holds_dimensions(layer: &str) -> bool {
-    names_any(layer, &["dim", "dims", "dimension", "dimensions", "defpoints"])
-}
-
-fn engraves(layer: &str) -> bool {
-    names_any(layer, &ENGRAVING_WORDS) && !names_any(layer, &["cut"])
 }

@@ -32,6 +32,10 @@ impl Shares {
         self.inside >= self.outside / 2.0
     }
 
+    pub fn is_outside(self) -> bool {
+        self.inside == 0.0 && self.outside > 0.0
+    }
+
     pub fn retraces(self) -> bool {
         self.inside == 0.0 && self.outside == 0.0
     }
@@ -55,6 +59,11 @@ impl Region {
     pub fn contains(&self, point: DVec2) -> bool {
         let ray = Frame::of([point, point.with_x(self.right)]);
         self.near(ray).filter(|&edge| passes_right_of(edge, point)).count() % 2 == 1
+    }
+
+    pub fn has_edge_near(&self, point: DVec2, slack: f64) -> bool {
+        let mut close = self.near(Frame::of([point]).padded(slack));
+        close.any(|edge| distance_to_edge(point, edge) <= slack)
     }
 
     /// Whether its edges cross each other more often than this.
@@ -105,8 +114,7 @@ impl Region {
         cuts.sort_by(f64::total_cmp);
         for cut in cuts.windows(2) {
             let middle = a.lerp(b, (cut[0] + cut[1]) / 2.0);
-            let mut close = self.near(Frame::of([middle]).padded(slack));
-            if !close.any(|edge| distance_to_edge(middle, edge) <= slack) {
+            if !self.has_edge_near(middle, slack) {
                 shares.add(self.contains(middle), a.distance(b) * (cut[1] - cut[0]));
             }
         }

@@ -2,16 +2,41 @@
 
 use std::f64::consts::TAU;
 
-use cairnpack_core::drawing::{Arc, Curve, Spline};
+use cairnpack_core::drawing::{Arc, Curve, Spline, Text};
 use cairnpack_core::{Error, Result};
-use glam::{DAffine2, DVec2};
+use cairnpack_geom::polygon;
+use glam::{DAffine3, DVec2, DVec3};
 
-use super::fit_points;
 use super::records::{EXPORT_AGAIN, Record};
+use super::{fit_points, lettering, planes};
+
+/// What an entity shows, in a plane of its own.
+pub struct Drawn {
+    pub content: Content,
+    /// From that plane to the entity's owner.
+    pub plane: DAffine3,
+    pub lie: Lie,
+    /// Whether it is a filled triangle.
+    pub is_arrowhead: bool,
+}
+
+/// How an entity came by its plane.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lie {
+    /// It names one.
+    Own,
+    /// Its points lie in one.
+    Fitted,
+    /// They don't, and are as seen from above.
+    Bent,
+}
 
 pub enum Content {
-    /// Curves that follow each other, and whether they rise or fall along z.
-    Curves(Vec<Curve>, bool),
+    /// Curves that follow each other.
+    Curves(Vec<Curve>),
+    Text(Box<Text>),
+    /// The corners of its boundaries.
+    Hatch(Vec<Vec<DVec2>>),
     Insert(Insert),
     /// Something that can't be cut along, by its kind.
     Other(String),
@@ -21,10 +46,10 @@ pub enum Content {
 pub struct Insert {
     pub block: String,
     pub counts: [usize; 2],
-    /// From the array's own axes to those of the entity's owner.
-    pub frame: DAffine2,
     pub pitch: DVec2,
-    pub scale: DVec2,
+    pub scale: DVec3,
+    /// The handle of the dictionary that may hold a clip.
+    pub dictionary: Vec<u8>,
 }
 
 /// Whether it describes the drawing and is no part of it, so that leaving it out needs no note.
@@ -34,50 +59,92 @@ pub fn is_annotation(kind: &str) -> bool {
         || ["TOLERANCE", "VIEWPORT", "ATTDEF", "SEQEND", "XLINE", "RAY"].contains(&kind)
 }
 
-pub fn content(
+/// `decode` turns the file's bytes into text.
+pub fn drawn(
     record: &Record,
     vertices: &[Record],
-    name: &dyn Fn(&[u8]) -> String,
-) -> Result<Content> {
+    decode: &dyn Fn(&[u8]) -> String,
+) -> Result<Drawn> {
     const POLYLINE_3D: i64 = 8;
     const MESHES: i64 = 16 | 64;
-    let mut heights = Vec::new();
-    let curves = match record.kind.as_str() {
-        "LINE" => {
-            heights = vec![record.number(30, 0.0)?, record.number(31, 0.0)?];
-            vec![Curve::Line { from: record.point(10)?, to: record.point(11)? }]
-        }
-        "CIRCLE" | "ARC" => vec![circular(record)?.mapped(&plane(record)?)],
-        "ELLIPSE" => vec![ellipse(record)?],
-        "SPLINE" => {
-            heights = [record.numbers(30)?, record.numbers(31)?].concat();
-            spline(record)?.into_iter().collect()
-        }
-        "LWPOLYLINE" => polyline(record, &light_corners(record)?, &plane(record)?)?,
-        "POLYLINE" if record.integer(70, 0)? & MESHES != 0 => {
-            return Ok(Content::Other("mesh".into()));
-        }
-        "POLYLINE" if record.integer(70, 0)? & POLYLINE_3D != 0 => {
-            heights =
-                vertices.iter().map(|vertex| vertex.number(30, 0.0)).collect::<Result<_>>()?;
-            polyline(record, &heavy_corners(vertices)?, &DAffine2::IDENTITY)?
-        }
-        "POLYLINE" => polyline(record, &heavy_corners(vertices)?, &plane(record)?)?,
-        "INSERT" => return insert(record, name(record.text(2))).map(Content::Insert),
-        kind => return Ok(Content::Other(format!("{kind:.40}"))),
+    let own = planes::of_normal(record.extrusion()?);
+    let drawn = |content, plane, lie| Drawn { content, plane, lie, is_arrowhead: false };
+    let at_height = |code, content| {
+        let lift = DAffine3::from_translation(DVec3::Z * record.number(code, 0.0)?);
+        Ok::<_, Error>(drawn(content, own * lift, Lie::Own))
     };
-    curves.iter().try_for_each(Curve::validate)?;
-    Ok(Content::Curves(curves, heights.iter().any(|z| (z - heights[0]).abs() > 1e-6)))
+    let other = |kind: &str| drawn(Content::Other(format!("{kind:.40}")), own, Lie::Own);
+    let mut drawn = match record.kind.as_str() {
+        "LINE" => {
+            let ends = [record.spatial(10)?, record.spatial(11)?];
+            in_space(&ends, |flat| {
+                Ok(vec![Curve::Line { from: flat(ends[0]), to: flat(ends[1]) }])
+            })?
+        }
+        "CIRCLE" | "ARC" => at_height(30, Content::Curves(vec![circular(record)?]))?,
+        "ELLIPSE" => {
+            let to_own = own.inverse();
+            let (centre, u) = (record.spatial(10)?, record.spatial(11)?);
+            let (centre, u) = (to_own.transform_point3(centre), to_own.transform_vector3(u));
+            let content = Content::Curves(vec![ellipse(record, centre.truncate(), u.truncate())?]);
+            drawn(content, own * DAffine3::from_translation(DVec3::Z * centre.z), Lie::Own)
+        }
+        "SPLINE" => {
+            let points = [record.spatials(10)?, record.spatials(11)?].concat();
+            in_space(&points, |flat| Ok(spline(record, flat)?.into_iter().collect()))?
+        }
+        "LWPOLYLINE" => at_height(38, Content::Curves(polyline(record, &light_corners(record)?)?))?,
+        "POLYLINE" if record.integer(70, 0)? & MESHES != 0 => other("mesh"),
+        "POLYLINE" if record.integer(70, 0)? & POLYLINE_3D != 0 => {
+            let points: Vec<DVec3> =
+                vertices.iter().map(|own| own.spatial(10)).collect::<Result<_>>()?;
+            in_space(&points, |flat| polyline(record, &heavy_corners(vertices, flat)?))?
+        }
+        "POLYLINE" => at_height(
+            30,
+            Content::Curves(polyline(record, &heavy_corners(vertices, &DVec3::truncate)?)?),
+        )?,
+        "TEXT" | "ATTRIB" => {
+            at_height(30, Content::Text(lettering::line(record, &decode(record.text(1)))?.into()))?
+        }
+        "MTEXT" => {
+            let pieces: Vec<&[u8]> =
+                record.all(3).chain(record.all(1).take(1)).map(|own| own.text()).collect();
+            let (text, plane) = lettering::paragraph(record, &decode(&pieces.concat()))?;
+            drawn(Content::Text(text.into()), plane, Lie::Own)
+        }
+        "SOLID" => match triangle(record)? {
+            Some(sides) => Drawn { is_arrowhead: true, ..at_height(30, Content::Curves(sides))? },
+            None => other("SOLID"),
+        },
+        "HATCH" => at_height(30, Content::Hatch(hatch(record)?))?,
+        "INSERT" => {
+            let (insert, place) = insert(record, decode(record.text(2)))?;
+            drawn(Content::Insert(insert), own * place, Lie::Own)
+        }
+        kind => other(kind),
+    };
+    match &mut drawn.content {
+        Content::Curves(curves) => curves.iter().try_for_each(Curve::validate)?,
+        Content::Insert(insert) => insert.block.truncate(insert.block.floor_char_boundary(1024)),
+        _ => {}
+    }
+    Ok(drawn)
 }
 
-/// From an entity's own plane to its owner's. Seen from below, x runs the other way.
-fn plane(record: &Record) -> Result<DAffine2> {
-    let normal = record.extrusion()?;
-    if normal.truncate().length() > 1e-4 {
-        let remedy = "export the part's face as a flat drawing, or turn it into that plane";
-        return Err(Error::new("it doesn't lie in the XY plane", remedy));
-    }
-    Ok(DAffine2::from_scale(DVec2::new(normal.z.signum(), 1.0)))
+/// Curves through points in space, which `draw` makes with a function that lays a point flat.
+fn in_space(
+    points: &[DVec3],
+    draw: impl FnOnce(&dyn Fn(DVec3) -> DVec2) -> Result<Vec<Curve>>,
+) -> Result<Drawn> {
+    let height = points.first().map_or(0.0, |first| first.z);
+    let level = DAffine3::from_translation(DVec3::Z * height);
+    let is_level = points.iter().all(|point| (point.z - height).abs() <= 1e-6);
+    let fitted = if is_level { Some(level) } else { planes::through(points) };
+    let (plane, lie) = fitted.map_or((level, Lie::Bent), |plane| (plane, Lie::Fitted));
+    let to_plane = plane.inverse();
+    let curves = draw(&|point| to_plane.transform_point3(point).truncate())?;
+    Ok(Drawn { content: Content::Curves(curves), plane, lie, is_arrowhead: false })
 }
 
 /// The angle from `start` anticlockwise to `end`. Files round a whole turn either way.
@@ -94,20 +161,21 @@ fn circular(record: &Record) -> Result<Curve> {
     Ok(Curve::Arc(Arc::circular(record.point(10)?, radius, start, sweep(start, end))))
 }
 
-fn ellipse(record: &Record) -> Result<Curve> {
-    let (centre, u) = (record.point(10)?, record.point(11)?);
-    let v = u.perp() * record.number(40, 1.0)? * plane(record)?.matrix2.determinant();
+fn ellipse(record: &Record, centre: DVec2, u: DVec2) -> Result<Curve> {
+    let v = u.perp() * record.number(40, 1.0)?;
     let (start, end) = (record.number(41, 0.0)?, record.number(42, TAU)?);
     let sweep = if start == end { TAU } else { sweep(start, end) };
     Ok(Curve::Arc(Arc { centre, u, v, start, sweep }))
 }
 
-fn spline(record: &Record) -> Result<Option<Curve>> {
+fn spline(record: &Record, flat: &dyn Fn(DVec3) -> DVec2) -> Result<Option<Curve>> {
     let closed = record.integer(70, 0)? & 1 != 0;
-    let (mut points, mut knots) = (record.points(10)?, record.numbers(40)?);
+    let laid = |code| Ok::<Vec<_>, Error>(record.spatials(code)?.into_iter().map(flat).collect());
+    let (mut points, mut knots) = (laid(10)?, record.numbers(40)?);
     if points.is_empty() {
-        let tangents = [record.point(12)?, record.point(13)?].map(DVec2::try_normalize);
-        return Ok(fit_points::spline(record.points(11)?, tangents, closed).map(Curve::Spline));
+        let tangents = [record.spatial(12)?, record.spatial(13)?];
+        let tangents = tangents.map(|own| (flat(own) - flat(DVec3::ZERO)).try_normalize());
+        return Ok(fit_points::spline(laid(11)?, tangents, closed).map(Curve::Spline));
     }
     let degree = record.integer(71, 3)?.clamp(0, 1000) as usize;
     let mut weights = record.numbers(41)?;
@@ -140,22 +208,22 @@ fn light_corners(record: &Record) -> Result<Vec<Corner>> {
     Ok(corners)
 }
 
-fn heavy_corners(vertices: &[Record]) -> Result<Vec<Corner>> {
+fn heavy_corners(vertices: &[Record], flat: &dyn Fn(DVec3) -> DVec2) -> Result<Vec<Corner>> {
     const SPLINE_FRAME: i64 = 16;
     let mut corners = Vec::new();
     for vertex in vertices {
         if vertex.integer(70, 0)? & SPLINE_FRAME == 0 {
-            corners.push((vertex.point(10)?, vertex.number(42, 0.0)?));
+            corners.push((flat(vertex.spatial(10)?), vertex.number(42, 0.0)?));
         }
     }
     Ok(corners)
 }
 
-fn polyline(record: &Record, corners: &[Corner], plane: &DAffine2) -> Result<Vec<Curve>> {
+fn polyline(record: &Record, corners: &[Corner]) -> Result<Vec<Curve>> {
     let closed = record.integer(70, 0)? & 1 != 0;
     let next = corners.iter().skip(1).chain(corners.first().filter(|_| closed));
     let sides = corners.iter().zip(next).filter(|(a, b)| a.0 != b.0);
-    Ok(sides.map(|(&(from, bulge), &(to, _))| bulged(from, to, bulge).mapped(plane)).collect())
+    Ok(sides.map(|(&(from, bulge), &(to, _))| bulged(from, to, bulge)).collect())
 }
 
 fn bulged(from: DVec2, to: DVec2, bulge: f64) -> Curve {
@@ -168,7 +236,30 @@ fn bulged(from: DVec2, to: DVec2, bulge: f64) -> Curve {
     Curve::Arc(Arc { centre, u, v: u.perp(), start: 0.0, sweep: 4.0 * libm::atan(bulge) })
 }
 
-fn insert(record: &Record, block: String) -> Result<Insert> {
+/// The sides of a `SOLID` that has three corners.
+fn triangle(record: &Record) -> Result<Option<Vec<Curve>>> {
+    let corners = [record.point(10)?, record.point(11)?, record.point(12)?];
+    let is_triangle = record.all(13).next().is_none() || corners.contains(&record.point(13)?);
+    Ok(is_triangle
+        .then(|| polygon::edges(&corners).map(|(from, to)| Curve::Line { from, to }).collect()))
+}
+
+/// The corners of those boundaries of a `HATCH` that are polylines or all lines.
+fn hatch(record: &Record) -> Result<Vec<Vec<DVec2>>> {
+    const POLYLINE: i64 = 2;
+    let boundaries = record.tags.split(|tag| matches!(tag.0, 75 | 98)).next().unwrap_or_default();
+    let mut rings = Vec::new();
+    for tags in boundaries.chunk_by(|_, next| next.0 != 92).skip(1) {
+        let own = Record { kind: String::new(), place: record.place, tags: tags.to_vec() };
+        if own.integer(92, 0)? & POLYLINE != 0 || own.numbers(72)?.iter().all(|&edge| edge == 1.0) {
+            rings.push(own.points(10)?);
+        }
+    }
+    Ok(rings)
+}
+
+/// With the map from the array's own axes to the entity's plane.
+fn insert(record: &Record, block: String) -> Result<(Insert, DAffine3)> {
     if block.is_empty() {
         return Err(Error::new("it names no block", EXPORT_AGAIN));
     }
@@ -178,11 +269,19 @@ fn insert(record: &Record, block: String) -> Result<Insert> {
     if turn % 90.0 == 0.0 {
         x = x.round();
     }
-    Ok(Insert {
+    let insert = Insert {
         block,
         counts: [count(70)?, count(71)?],
-        frame: plane(record)? * DAffine2::from_cols(x, x.perp(), record.point(10)?),
         pitch: DVec2::new(record.number(44, 0.0)?, record.number(45, 0.0)?),
-        scale: DVec2::new(record.number(41, 1.0)?, record.number(42, 1.0)?),
-    })
+        scale: DVec3::new(
+            record.number(41, 1.0)?,
+            record.number(42, 1.0)?,
+            record.number(43, 1.0)?,
+        ),
+        dictionary: record.text(360).to_vec(),
+    };
+    Ok((
+        insert,
+        DAffine3::from_cols(x.extend(0.0), x.perp().extend(0.0), DVec3::Z, record.spatial(10)?),
+    ))
 }

@@ -4,12 +4,16 @@
 //! in CR or are in UTF-16, and its entities keep no line numbers for our errors to name.
 
 mod blocks;
+mod clips;
 mod document;
 mod entities;
 mod fit_points;
+mod lettering;
 mod palette;
+mod planes;
 mod records;
 mod skeleton;
+mod view;
 mod write;
 
 use std::path::Path;
@@ -17,11 +21,11 @@ use std::path::Path;
 use cairnpack_core::{Error, Result};
 pub use write::{encode, require_flat};
 
-use crate::Sketch;
+use crate::assemble::{DrawnIn, Sketch};
 use crate::input::{self, SizeLimit};
 
 /// The visible curves of a file's model space.
-pub fn read(path: &Path) -> Result<Sketch> {
+pub fn read(path: &Path, drawn_in: Option<DrawnIn>) -> Result<Sketch> {
     let mut bytes = input::read(path, SizeLimit::DRAWING)?;
     if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
         bytes = crate::text::decode(&bytes).into_owned().into_bytes();
@@ -33,8 +37,11 @@ pub fn read(path: &Path) -> Result<Sketch> {
             "move the parts to model space",
         ));
     }
-    blocks::sketch(&document)
+    blocks::sketch(&document, drawn_in)
 }
+
+/// The application whose extended data labels the entities of our own files.
+const APPLICATION: &str = "CAIRNPACK";
 
 /// The values of `$INSUNITS` that name a unit of ours.
 const UNITS: [(i64, cairnpack_core::Unit); 6] = {

@@ -89,6 +89,27 @@ impl<'a> Record<'a> {
         Ok(DVec2::new(self.number(code, 0.0)?, self.number(code + 10, 0.0)?))
     }
 
+    pub fn spatial(&self, code: u16) -> Result<DVec3> {
+        Ok(self.point(code)?.extend(self.number(code + 20, 0.0)?))
+    }
+
+    /// With their heights, if each has one.
+    pub fn spatials(&self, code: u16) -> Result<Vec<DVec3>> {
+        let (points, mut heights) = (self.points(code)?, self.numbers(code + 20)?);
+        if heights.len() != points.len() {
+            heights = vec![0.0; points.len()];
+        }
+        Ok(points.into_iter().zip(heights).map(|(point, z)| point.extend(z)).collect())
+    }
+
+    /// The first text that an application has attached to it.
+    pub fn attached(&self, application: &str) -> Option<&'a str> {
+        let is_own = |pair: &&[(u16, Value)]| {
+            pair[0].0 == 1001 && pair[0].1.text() == application.as_bytes()
+        };
+        str::from_utf8(self.tags.windows(2).find(is_own)?[1].1.text()).ok()
+    }
+
     pub fn points(&self, code: u16) -> Result<Vec<DVec2>> {
         let (xs, ys) = (self.numbers(code)?, self.numbers(code + 10)?);
         if xs.len() != ys.len() {
@@ -147,7 +168,8 @@ impl<'a> Records<'a> {
                     self.pending = Some((self.place(), kind.text()));
                     break;
                 }
-                // Comments, and the data that other programs attach.
+                Some(tag @ (1000 | 1001, _)) => tags.push(tag),
+                // Comments, and the numbers that other programs attach.
                 Some((COMMENT.., _)) => {}
                 Some(tag) => tags.push(tag),
             }
@@ -166,19 +188,24 @@ impl<'a> Records<'a> {
                 _ => 1,
             };
         self.line += 1;
-        Some(rest[..end].trim_ascii())
+        Some(&rest[..end])
     }
 
     fn text_tag(&mut self) -> Result<Option<(u16, Value<'a>)>> {
-        let Some(line) = std::iter::from_fn(|| self.text_line()).find(|line| !line.is_empty())
-        else {
+        let mut lines = std::iter::from_fn(|| self.text_line()).map(<[u8]>::trim_ascii);
+        let Some(line) = lines.find(|line| !line.is_empty()) else {
             return Ok(None);
         };
         let Some(code) = str::from_utf8(line).ok().and_then(|code| code.parse().ok()) else {
             let line = line[..line.len().min(40)].escape_ascii();
             return Err(Error::new(format!("`{line}` is not a group code of DXF"), EXPORT_AGAIN));
         };
-        Ok(Some((code, Value::Text(self.text_line().ok_or_else(cut_off)?))))
+        let value = self.text_line().ok_or_else(cut_off)?;
+        // Spaces count in the content of a text.
+        Ok(Some((
+            code,
+            Value::Text(if matches!(code, 1 | 3) { value } else { value.trim_ascii() }),
+        )))
     }
 
     fn take<const N: usize>(&mut self) -> Result<[u8; N]> {

@@ -3,10 +3,10 @@
 use std::fmt::{Display, Write};
 
 use cairnpack_core::Unit;
-use cairnpack_core::drawing::Rgb;
+use cairnpack_core::drawing::{LineType, Rgb};
 use glam::DVec2;
 
-use super::UNITS;
+use super::{APPLICATION, UNITS};
 
 /// Handles of what every file holds; others are counted from `FIRST_FREE`.
 const ROOT: usize = 1;
@@ -18,6 +18,16 @@ const FIRST_FREE: usize = 0x20;
 
 /// A colour's number, and the true colour if the number only comes near it.
 pub type Ink = (u8, Option<Rgb>);
+
+/// What the entities of a file name.
+#[derive(Default)]
+pub struct Tables {
+    /// Each has the colour of its first entity.
+    pub layers: Vec<(String, Ink)>,
+    pub line_types: Vec<LineType>,
+    /// The name of each text style, and its font's file.
+    pub styles: Vec<(String, String)>,
+}
 
 /// Group codes and their values, as text.
 #[derive(Default)]
@@ -106,24 +116,35 @@ impl Tags {
         self.put(0, "ENDTAB");
     }
 
-    fn tables(&mut self, layers: &[(String, Ink)], [low, high]: [DVec2; 2]) {
+    fn tables(&mut self, Tables { layers, line_types, styles }: &Tables, [low, high]: [DVec2; 2]) {
         self.section("TABLES").table("VPORT", "Viewport", &["*Active"], |tags, _| {
             tags.flat(10, DVec2::ZERO).flat(11, DVec2::ONE).flat(12, low.midpoint(high));
             tags.real(40, 1.1 * (high - low).max_element()).real(41, 1.0)
         });
-        self.table("LTYPE", "Linetype", &["ByBlock", "ByLayer", "Continuous"], |tags, _| {
-            tags.put(3, "").put(72, 65).put(73, 0).real(40, 0.0)
+        let plain = ["ByBlock", "ByLayer", "Continuous"];
+        let names: Vec<&str> =
+            plain.into_iter().chain(line_types.iter().map(|own| &*own.name)).collect();
+        self.table("LTYPE", "Linetype", &names, |tags, i| {
+            let dashes = i.checked_sub(plain.len()).map_or(&[][..], |own| &line_types[own].dashes);
+            tags.put(3, "").put(72, 65).put(73, dashes.len()).real(40, dashes.iter().sum());
+            for (dash, sign) in dashes.iter().zip([1.0, -1.0].into_iter().cycle()) {
+                tags.real(49, dash * sign).put(74, 0);
+            }
+            tags
         });
         let names: Vec<&str> = layers.iter().map(|layer| layer.0.as_str()).collect();
         self.table("LAYER", "Layer", &names, |tags, i| {
             tags.ink(layers[i].1).put(6, "Continuous").put(370, -3).handle(390, PLOT_STYLE)
         });
-        self.table("STYLE", "TextStyle", &["Standard"], |tags, _| {
-            tags.real(40, 0.0).real(41, 1.0).real(50, 0.0).put(71, 0).real(42, 2.5).put(3, "txt")
+        let names: Vec<&str> =
+            ["Standard"].into_iter().chain(styles.iter().map(|own| &*own.0)).collect();
+        self.table("STYLE", "TextStyle", &names, |tags, i| {
+            let font = i.checked_sub(1).map_or("txt", |own| &styles[own].1);
+            tags.real(40, 0.0).real(41, 1.0).real(50, 0.0).put(71, 0).real(42, 2.5).put(3, font)
         });
         self.table("VIEW", "View", &[], |tags, _| tags);
         self.table("UCS", "UCS", &[], |tags, _| tags);
-        self.table("APPID", "RegApp", &["ACAD"], |tags, _| tags);
+        self.table("APPID", "RegApp", &["ACAD", APPLICATION], |tags, _| tags);
         self.table("DIMSTYLE", "DimStyle", &["Standard"], |tags, _| tags);
         self.table("BLOCK_RECORD", "Block", &SPACES.map(|space| space.0), |tags, _| tags);
         self.put(0, "ENDSEC");
@@ -157,14 +178,9 @@ impl Tags {
 
     /// The whole file around these entities. It is of version 2000, which most machines read,
     /// unless true colours or names beyond ASCII need 2007.
-    pub fn into_file(
-        mut self,
-        layers: &[(String, Ink)],
-        unit: Option<Unit>,
-        sheet: [DVec2; 2],
-    ) -> Vec<u8> {
+    pub fn into_file(mut self, tables: &Tables, unit: Option<Unit>, sheet: [DVec2; 2]) -> Vec<u8> {
         let entities = std::mem::take(&mut self.text);
-        self.section("CLASSES").put(0, "ENDSEC").tables(layers, sheet);
+        self.section("CLASSES").put(0, "ENDSEC").tables(tables, sheet);
         self.blocks();
         self.section("ENTITIES").text.push_str(&entities);
         self.put(0, "ENDSEC").objects();

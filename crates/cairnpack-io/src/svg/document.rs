@@ -6,7 +6,7 @@ use cairnpack_core::{Error, Result};
 use roxmltree::{Document, Node, NodeId, ParsingOptions};
 use svgtypes::{PathParser, PointsParser};
 
-use super::cascade::Cascade;
+use super::cascade::{Cascade, Declared};
 use super::style::is_hidden;
 use super::{SVG, XLINK};
 use crate::text::cut_off;
@@ -94,7 +94,7 @@ pub fn too_deep() -> Error {
 
 /// A document with its ids and style sheets.
 pub struct Tree<'a, 'input> {
-    pub cascade: Cascade<'a>,
+    pub cascade: Cascade,
     ids: HashMap<&'a str, Node<'a, 'input>>,
 }
 
@@ -110,9 +110,11 @@ impl<'a, 'input> Tree<'a, 'input> {
 
     /// What an element draws in its place.
     pub fn contents(&self, node: Node<'a, 'input>) -> Result<Vec<Node<'a, 'input>>> {
-        let children = node.children().filter(|&child| !["", "symbol"].contains(&name(child)));
+        let children = node
+            .children()
+            .filter(|&child| !["", "symbol", "clipPath", "mask"].contains(&name(child)));
         Ok(match name(node) {
-            "svg" | "g" | "a" | "symbol" => children.collect(),
+            "svg" | "g" | "a" | "symbol" | "clipPath" | "mask" => children.collect(),
             "switch" => {
                 let plain = |child: &Node| {
                     !child.has_attribute("requiredExtensions")
@@ -123,6 +125,14 @@ impl<'a, 'input> Tree<'a, 'input> {
             "use" => vec![self.target(node).map_err(at(node))?],
             _ => Vec::new(),
         })
+    }
+
+    /// The clip and the mask of an element.
+    pub fn clips(&self, declared: &Declared) -> Vec<Node<'a, 'input>> {
+        let linked = |(property, kind)| {
+            self.ids.get(declared.link(property)?).copied().filter(|&own| name(own) == kind)
+        };
+        [("clip-path", "clipPath"), ("mask", "mask")].into_iter().filter_map(linked).collect()
     }
 
     fn target(&self, node: Node<'a, 'input>) -> Result<Node<'a, 'input>> {
@@ -152,11 +162,18 @@ impl<'a, 'input> Tree<'a, 'input> {
         let attribute = |name| node.attribute(name).unwrap_or_default();
         let bytes: usize = node.attributes().map(|own| own.value().len()).sum();
         let mut count = 1 + if name(node) == "image" { 0 } else { bytes / BYTES_PER_PIECE };
-        if !is_hidden(&self.cascade.declared(node)?) {
+        let declared = self.cascade.declared(node)?;
+        if name(node) == "text" {
+            count += node
+                .descendants()
+                .map(|own| 1 + own.text().map_or(0, str::len) / 64)
+                .sum::<usize>();
+        }
+        if !is_hidden(&declared) {
             count += PathParser::from(attribute("d")).take(MAX_PIECES).count()
                 + PointsParser::from(attribute("points")).take(MAX_PIECES).count()
                 + node.children().filter(|&child| name(child).is_empty()).count() / 16;
-            for inner in self.contents(node)? {
+            for inner in self.contents(node)?.into_iter().chain(self.clips(&declared)) {
                 if count <= MAX_PIECES {
                     count += self.pieces(inner, depth + 1, known)?;
                 }

@@ -10,11 +10,11 @@ use svgtypes::NumberListParser;
 
 use super::document::name;
 use super::path_data::{self, Subpath, closing_line, line};
-use super::space::{length, pair, point, unreadable};
+use super::space::{Lengths, unreadable};
 
 /// The subpaths of an element; none if it is no figure, or has no size.
-pub fn subpaths(node: Node, viewport: Option<DVec2>) -> Result<Vec<Subpath>> {
-    let point = |names| point(node, names, viewport);
+pub fn subpaths(lengths: Lengths) -> Result<Vec<Subpath>> {
+    let (node, point) = (lengths.node, |names| lengths.point(names));
     let curves = match name(node) {
         "path" => return path_data::parse(node.attribute("d").unwrap_or_default()),
         "line" => line(point(["x1", "y1"])?, point(["x2", "y2"])?).into_iter().collect(),
@@ -25,14 +25,14 @@ pub fn subpaths(node: Node, viewport: Option<DVec2>) -> Result<Vec<Subpath>> {
             curves
         }
         "circle" => {
-            let diagonal = viewport.map(|size| size.length() / 2f64.sqrt());
-            let radius = length(node, "r", diagonal)?.unwrap_or_default();
+            let diagonal = lengths.viewport.map(|size| size.length() / 2f64.sqrt());
+            let radius = lengths.get("r", diagonal)?.unwrap_or_default();
             ellipse(point(["cx", "cy"])?, size(DVec2::splat(radius))?)
         }
-        "ellipse" => ellipse(point(["cx", "cy"])?, radii(node, viewport)?),
+        "ellipse" => ellipse(point(["cx", "cy"])?, radii(lengths)?),
         "rect" => {
             let size = size(point(["width", "height"])?)?;
-            rectangle(point(["x", "y"])?, size, radii(node, viewport)?.min(size / 2.0))
+            rectangle(point(["x", "y"])?, size, radii(lengths)?.min(size / 2.0))
         }
         _ => Vec::new(),
     };
@@ -45,8 +45,8 @@ fn size(size: DVec2) -> Result<DVec2> {
 }
 
 /// Either radius stands in for the other.
-fn radii(node: Node, viewport: Option<DVec2>) -> Result<DVec2> {
-    let [x, y] = pair(node, ["rx", "ry"], viewport)?;
+fn radii(lengths: Lengths) -> Result<DVec2> {
+    let [x, y] = lengths.pair(["rx", "ry"])?;
     size([x.or(y), y.or(x)].map(Option::unwrap_or_default).into())
 }
 

@@ -4,59 +4,55 @@ use cairnpack_core::{Error, Result};
 use glam::{DAffine2, DVec2};
 use roxmltree::Node;
 use svgtypes::{
-    Align, AspectRatio, Length, LengthUnit, TransformListParser, TransformListToken,
-    TransformOrigin, ViewBox,
+    Align, AspectRatio, TransformListParser, TransformListToken, TransformOrigin, ViewBox,
 };
 
 use super::cascade::Declared;
-
-const PIXELS_PER_INCH: f64 = 96.0;
-pub const MILLIMETRES_PER_PIXEL: f64 = 25.4 / PIXELS_PER_INCH;
-/// The usual default, in pixels.
-const FONT_SIZE: f64 = 16.0;
+use super::values::Rulers;
 
 pub fn unreadable(name: &str, text: &str, why: impl std::fmt::Display) -> Error {
     let cause = format!("`{name}=\"{text:.40}\"` can't be read: {why}");
     Error::new(cause, "correct it, or save the drawing again as plain SVG")
 }
 
-/// A length in user units. `whole` is what a percentage is of, if that is known.
-pub fn length(node: Node, name: &str, whole: Option<f64>) -> Result<Option<f64>> {
-    let given = node.attribute(name).map(str::trim).filter(|text| !["", "auto"].contains(text));
-    let Some(text) = given else { return Ok(None) };
-    let length: Length = text.to_lowercase().parse().map_err(|e| unreadable(name, text, e))?;
-    let pixels = in_user_units(length, whole);
-    pixels.map(Some).ok_or_else(|| unreadable(name, text, "the page has no size"))
+/// The lengths of an element, in user units.
+#[derive(Clone, Copy)]
+pub struct Lengths<'a> {
+    pub node: Node<'a, 'a>,
+    pub declared: &'a Declared,
+    /// What percentages are of, if that is known.
+    pub viewport: Option<DVec2>,
+    pub rulers: Rulers,
 }
 
-fn in_user_units(length: Length, whole: Option<f64>) -> Option<f64> {
-    let unit = match length.unit {
-        LengthUnit::None | LengthUnit::Px => Some(1.0),
-        LengthUnit::In => Some(PIXELS_PER_INCH),
-        LengthUnit::Cm => Some(10.0 / MILLIMETRES_PER_PIXEL),
-        LengthUnit::Mm => Some(1.0 / MILLIMETRES_PER_PIXEL),
-        LengthUnit::Pt => Some(PIXELS_PER_INCH / 72.0),
-        LengthUnit::Pc => Some(PIXELS_PER_INCH / 6.0),
-        LengthUnit::Em => Some(FONT_SIZE),
-        LengthUnit::Ex => Some(FONT_SIZE / 2.0),
-        LengthUnit::Percent => whole.map(|whole| whole / 100.0),
-    };
-    unit.map(|unit| length.number * unit)
-}
+impl Lengths<'_> {
+    /// From its style or its attribute. `whole` is what a percentage is of.
+    pub fn get(self, name: &str, whole: Option<f64>) -> Result<Option<f64>> {
+        self.of(name, self.declared.get(name).or(self.node.attribute(name)), whole)
+    }
 
-/// Two lengths along x and y, within a viewport.
-pub fn pair(node: Node, names: [&str; 2], viewport: Option<DVec2>) -> Result<[Option<f64>; 2]> {
-    let along = |axis: usize| length(node, names[axis], viewport.map(|size| size[axis]));
-    Ok([along(0)?, along(1)?])
-}
+    pub fn of(self, name: &str, text: Option<&str>, whole: Option<f64>) -> Result<Option<f64>> {
+        let given = text.map(str::trim).filter(|text| !["", "auto"].contains(text));
+        let Some(text) = given else { return Ok(None) };
+        let length = self.rulers.parse(text).map_err(|error| unreadable(name, text, error))?;
+        let measured = self.rulers.measure(length, whole);
+        measured.map(Some).ok_or_else(|| unreadable(name, text, "the page has no size"))
+    }
 
-/// A point, whose missing coordinates are 0.
-pub fn point(node: Node, names: [&str; 2], viewport: Option<DVec2>) -> Result<DVec2> {
-    Ok(pair(node, names, viewport)?.map(Option::unwrap_or_default).into())
+    /// Two lengths along x and y.
+    pub fn pair(self, names: [&str; 2]) -> Result<[Option<f64>; 2]> {
+        let along = |axis: usize| self.get(names[axis], self.viewport.map(|size| size[axis]));
+        Ok([along(0)?, along(1)?])
+    }
+
+    /// A point, whose missing coordinates are 0.
+    pub fn point(self, names: [&str; 2]) -> Result<DVec2> {
+        Ok(self.pair(names)?.map(Option::unwrap_or_default).into())
+    }
 }
 
 /// An element's transform, about its `transform-origin`.
-pub fn own_transform(declared: &Declared, viewport: Option<DVec2>) -> Result<DAffine2> {
+pub fn own_transform(Lengths { declared, viewport, rulers, .. }: Lengths) -> Result<DAffine2> {
     let Some(map) = declared.get("transform").map(transform).transpose()? else {
         return Ok(DAffine2::IDENTITY);
     };
@@ -66,8 +62,8 @@ pub fn own_transform(declared: &Declared, viewport: Option<DVec2>) -> Result<DAf
     let Some(text) = declared.get("transform-origin") else { return Ok(map) };
     let refuse = |why: &str| unreadable("transform-origin", text, why);
     let origin: TransformOrigin = text.parse().map_err(|_| refuse("it is no position"))?;
-    let x = in_user_units(origin.x_offset, viewport.map(|size| size.x));
-    let y = in_user_units(origin.y_offset, viewport.map(|size| size.y));
+    let x = rulers.measure(origin.x_offset, viewport.map(|size| size.x));
+    let y = rulers.measure(origin.y_offset, viewport.map(|size| size.y));
     let origin = DVec2::from(x.zip(y).ok_or_else(|| refuse("the page has no size"))?);
     Ok(DAffine2::from_translation(origin) * map * DAffine2::from_translation(-origin))
 }
@@ -91,7 +87,8 @@ fn transform(text: &str) -> Result<DAffine2> {
     })
 }
 
-fn view_box(node: Node) -> Result<Option<(DVec2, DVec2)>> {
+/// The corner and the size of an element's `viewBox`.
+pub fn view_box(node: Node) -> Result<Option<(DVec2, DVec2)>> {
     let Some(text) = node.attribute("viewBox") else { return Ok(None) };
     let ViewBox { x, y, w, h } = text.parse().map_err(|e| unreadable("viewBox", text, e))?;
     Ok(Some((DVec2::new(x, y), DVec2::new(w, h))))
@@ -124,28 +121,4 @@ pub fn viewport(node: Node, size: Option<DVec2>) -> Result<(DAffine2, Option<DVe
     });
     let shift = (size - inner * scale) * share - corner * scale;
     Ok((DAffine2::from_translation(shift) * DAffine2::from_scale(scale), Some(inner)))
-}
-
-/// The size of the page in pixels. A side in percent, or none, follows from the `viewBox`.
-pub fn page_size(root: Node) -> Result<Option<DVec2>> {
-    let side = |name| match root.attribute(name) {
-        Some(text) if text.contains('%') => Ok(None),
-        text => match length(root, name, None)? {
-            Some(..=0.0) => Err(unreadable(name, text.unwrap_or_default(), "it is not positive")),
-            side => Ok(side),
-        },
-    };
-    Ok(match (side("width")?, side("height")?, view_box(root)?.map(|(_, size)| size)) {
-        (Some(width), Some(height), _) => Some(DVec2::new(width, height)),
-        (Some(width), None, Some(inner)) => Some(inner * (width / inner.x)),
-        (None, Some(height), Some(inner)) => Some(inner * (height / inner.y)),
-        (_, _, inner) => inner,
-    })
-}
-
-/// Whether the page's size is in a unit of the real world.
-pub fn has_true_size(root: Node) -> bool {
-    let sides = ["width", "height"].into_iter().filter_map(|name| root.attribute(name));
-    let mut sides = sides.map(|text| text.trim().to_lowercase());
-    sides.any(|text| ["mm", "cm", "in", "pt", "pc"].iter().any(|unit| text.ends_with(unit)))
 }

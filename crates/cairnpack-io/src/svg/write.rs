@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
-use cairnpack_core::drawing::{Arc, Curve, Path, Pen, Rgb, Role, Stroke};
+use cairnpack_core::drawing::{Arc, Curve, Path, Pen, Rgb, Role, Stroke, Text, Width};
 use cairnpack_core::markup::{Digits, escape, hex};
 use cairnpack_core::metrics::Metrics;
 use cairnpack_core::{Layout, Placement, Result, Unit, transform};
 use cairnpack_geom::Bounds;
 use glam::{DAffine2, DVec2, Vec3Swizzles};
 
-use super::style::WHITE;
-use super::{INKSCAPE, SVG};
-use crate::cuts::paths;
+use super::lettering::CAPITAL;
+use super::{INKSCAPE, LABEL, SVG};
+use crate::assemble::Label;
+use crate::colours::WHITE;
+use crate::cuts::{label, paths, texts};
 
 /// Printer drivers of lasers cut lines up to this many inches wide, and engrave wider ones.
 const HAIRLINE: f64 = 0.001;
@@ -38,14 +40,16 @@ pub fn encode(layout: &Layout, sheet: usize) -> Result<Vec<u8>> {
     let to_page = DAffine2::from_cols_array(&[1.0, 0.0, 0.0, -1.0, -page.low.x, page.high.y]);
 
     let mut layers: BTreeMap<String, Layer> = BTreeMap::new();
-    for body in bodies {
+    for (part, body) in (1..).zip(bodies) {
         let shape = &layout.shapes[body.shape];
         let world = transform::to_world(body);
         let map = DAffine2::from_cols(world.x_axis.xy(), world.y_axis.xy(), world.translation.xy());
         let paths: Vec<Path> = paths(shape).iter().map(|p| p.mapped(&(to_page * map))).collect();
-        let plotter = Plotter { digits, tolerance: SPLINE_TOLERANCE * size_of(body) };
+        let plotter = Plotter { digits, tolerance: SPLINE_TOLERANCE * size_of(body), part };
+        let texts: Vec<Text> =
+            texts(shape).iter().map(|own| own.mapped(&(to_page * map))).collect();
         let title = escape(body.name.as_ref().unwrap_or(&shape.name));
-        for (name, own) in plotter.part(&paths) {
+        for (name, own) in plotter.part(&paths, &texts) {
             let layer = layers.entry(name.into()).or_default();
             layer.markup += &format!("<g><title>{title}</title>\n{}</g>\n", own.markup);
             layer.frees_parts |= own.frees_parts;
@@ -92,48 +96,108 @@ struct Layer {
     frees_parts: bool,
 }
 
+/// A list of families for a font's name or file, with nothing in it that CSS could take for more.
+fn family(font: &str) -> String {
+    let stem = font.rsplit_once('.').map_or(font, |own| own.0);
+    match stem.replace(|own: char| !own.is_alphanumeric() && !" -_".contains(own), "").as_str() {
+        "" | "txt" => "sans-serif".into(),
+        generic @ ("serif" | "sans-serif" | "monospace" | "cursive" | "fantasy") => generic.into(),
+        name => format!("'{name}', sans-serif"),
+    }
+}
+
 /// Turns curves on the page into markup.
 struct Plotter {
     digits: Digits,
     tolerance: f64,
+    /// The number of the part on the sheet.
+    part: usize,
 }
 
 impl Plotter {
-    /// What a part adds to each layer: engravings, then holes, then the outline.
-    fn part<'a>(&self, paths: &'a [Path]) -> BTreeMap<&'a str, Layer> {
+    /// What a part adds to each layer: texts and engravings, then holes, then the outline.
+    fn part<'a>(&self, paths: &'a [Path], texts: &'a [Text]) -> BTreeMap<&'a str, Layer> {
         let strokes = |role: Role| {
             let own = paths.iter().filter(move |path| path.role == role);
             own.flat_map(|path| {
-                path.strokes.iter().map(|stroke| (stroke, path.closed && path.strokes.len() == 1))
+                let (closed, label) =
+                    (path.closed && path.strokes.len() == 1, label(self.part, path));
+                path.drawn().map(move |stroke| (stroke, closed, label))
             })
         };
         let ink = |pen: &Pen| pen.colour.or(pen.fill.filter(|&fill| fill != WHITE));
-        let usual = strokes(Role::Outline).find_map(|(own, _)| ink(&own.pen)).unwrap_or_default();
+        let usual = strokes(Role::Outline).find_map(|(own, ..)| ink(&own.pen)).unwrap_or_default();
         let mut layers: BTreeMap<&str, Layer> = BTreeMap::new();
+        for text in texts {
+            layers.entry(&text.pen.layer).or_default().markup += &self.text(text, usual);
+        }
         // A filled engraving stays filled, in one path so that its letters keep their counters.
         let mut filled: BTreeMap<(&str, Rgb), String> = BTreeMap::new();
         let mut lines = Vec::new();
         for role in [Role::Engraving, Role::Hole, Role::Outline] {
-            for (Stroke { pen, curves }, closed) in strokes(role) {
+            for (Stroke { pen, curves }, closed, label) in strokes(role) {
                 match pen.fill {
                     Some(fill) if role == Role::Engraving && closed && pen.colour.is_none() => {
                         *filled.entry((&pen.layer, fill)).or_default() += &self.data(curves, true);
                     }
-                    _ => lines.push((role, pen, self.figure(curves, closed))),
+                    _ => lines.push((label, pen, self.figure(curves, closed))),
                 }
             }
         }
         for ((layer, fill), data) in filled {
             let paint = format!(r#"fill="{}" fill-rule="evenodd" stroke="none""#, hex(fill));
-            layers.entry(layer).or_default().markup += &format!("<path d=\"{data}\" {paint}/>\n");
+            let label = Label::of_marking(self.part);
+            layers.entry(layer).or_default().markup +=
+                &format!("<path d=\"{data}\" {paint} {LABEL}=\"{label}\"/>\n");
         }
-        for (role, pen, figure) in lines {
+        for (label, pen, figure) in lines {
             let layer = layers.entry(&pen.layer).or_default();
             let colour = hex(ink(pen).unwrap_or(usual));
-            layer.markup += &format!("<{figure} fill=\"none\" stroke=\"{colour}\"/>\n");
-            layer.frees_parts |= role == Role::Outline;
+            let paint = format!("fill=\"none\" stroke=\"{colour}\"{}", self.dashes(pen));
+            layer.markup += &format!("<{figure} {paint} {LABEL}=\"{label}\"/>\n");
+            layer.frees_parts |= label.role == Role::Outline;
         }
         layers
+    }
+
+    fn dashes(&self, pen: &Pen) -> String {
+        let dashes = pen.line_type.iter().flat_map(|own| &own.dashes);
+        match dashes.map(|&dash| self.digits.of(dash)).collect::<Vec<_>>().join(" ") {
+            list if list.is_empty() => list,
+            list => format!(" stroke-dasharray=\"{list}\""),
+        }
+    }
+
+    fn text(&self, text: &Text, usual: Rgb) -> String {
+        let height = text.along.normalize().perp_dot(text.up).abs();
+        let axes = [text.along / height, -text.up / height]
+            .map(|axis| axis.to_array().map(|own| Digits(12).of(own)));
+        let paint = |colour: Option<Rgb>| colour.map_or("none".into(), hex);
+        let stroke = text.pen.colour.or(text.pen.fill.is_none().then_some(usual));
+        let mut markup = format!(
+            "<text transform=\"matrix({} {})\" font-size=\"{}\" text-anchor=\"{}\" fill=\"{}\" stroke=\"{}\"",
+            axes.as_flattened().join(" "),
+            self.point(text.at),
+            self.digits.of(height / CAPITAL),
+            ["start", "middle", "end"][text.align as usize],
+            paint(text.pen.fill),
+            paint(stroke),
+        );
+        markup += &format!(" font-family=\"{}\"", family(&text.font));
+        markup += if text.bold { " font-weight=\"bold\"" } else { "" };
+        markup += if text.italic { " font-style=\"italic\"" } else { "" };
+        if let Width::Fitted(width) = text.width {
+            let width = self.digits.of(width * height);
+            markup += &format!(" textLength=\"{width}\" lengthAdjust=\"spacingAndGlyphs\"");
+        }
+        markup += &format!(" {LABEL}=\"{}\">", Label::of_marking(self.part));
+        let lines = text.lines();
+        for (i, line) in lines.iter().enumerate() {
+            let y = (i as f64 * Text::LEADING - text.baseline(lines.len())) * height;
+            markup +=
+                &format!("<tspan x=\"0\" y=\"{}\">{}</tspan>", self.digits.of(y), escape(line));
+        }
+        markup + "</text>\n"
     }
 
     fn point(&self, point: DVec2) -> String {

@@ -4,7 +4,6 @@ use std::f64::consts::{PI, TAU};
 
 use cairnpack_core::boundary;
 use cairnpack_core::drawing::Role::{Engraving, Hole, Outline};
-use cairnpack_core::metrics::Metrics;
 use cairnpack_core::random::Random;
 
 use super::*;
@@ -51,11 +50,11 @@ fn lines_that_partly_overlap_or_retrace_a_loop_are_dropped() {
 }
 
 #[test]
-fn a_small_gap_is_closed_and_a_large_one_is_named() {
+fn a_small_gap_is_bridged_and_a_large_one_is_named() {
     for end in [[0.0, 0.05], [0.0, -0.05]] {
         let file = entities(&plate_with_end_at(end)).unwrap();
         assert_close(Metrics::of(&only(&file).geometry, 2).volume, 5000.0);
-        assert_noted(&file, "closed a gap of 0.05 at (0, ");
+        assert_noted(&file, "bridged a gap of 0.05 at (0, ");
     }
     // Neither the hole nor the whole part beside it may pass for the drawing.
     let others = circle(50.0, 25.0, 5.0) + &circle(500.0, 0.0, 300.0);
@@ -71,7 +70,7 @@ fn a_small_gap_is_closed_and_a_large_one_is_named() {
 }
 
 #[test]
-fn holes_and_engravings_stay_and_islands_are_parts() {
+fn holes_and_engravings_stay_and_what_is_cut_in_a_hole_is_a_part() {
     let tags = [
         circle(30.0, 25.0, 2.0),
         circle(30.0, 25.0, 10.0),
@@ -81,7 +80,7 @@ fn holes_and_engravings_stay_and_islands_are_parts() {
         circle(80.0, 25.0, 5.0) + "8 Laser_Engrave ",
         line([0.0, 80.0, 20.0, 80.0]),
     ];
-    let file = entities(&tags.concat()).unwrap();
+    let file = told(&tags.concat(), &["0=cut"], None).unwrap();
     let [island, plate] = [0, 1].map(|i| &file.parts[i].shape);
     assert_eq!((file.parts.len(), &*island.name, &*plate.name), (2, "part-1", "part-2"));
     assert_eq!(roles(plate), [Outline, Hole, Engraving, Engraving]);
@@ -124,7 +123,7 @@ fn tangled_lines_still_get_a_valid_polygon_around_them() {
         (plate(circle(40.0, 25.0, 10.0) + &circle(50.0, 25.0, 10.0)), 5000.0 - 200.0 * PI + lens),
         (plate(circle(40.0, 10.0, 10.0)), 5000.0 - 100.0 * PI),
         (plate(circle(40.0, 25.0, 10.0) + &mesh.concat()), 5000.0 - 100.0 * PI),
-        (plate(line([-5.0, 25.0, 105.0, 25.0])), 5000.0),
+        (plate(line([-5.0, 20.0, 105.0, 20.0])), 5000.0),
         (plate(circle(40.0, 25.0, 10.0) + &line([38.0, 25.0, 42.0, 25.0])), 5000.0 - 100.0 * PI),
         ("0 LWPOLYLINE 70 1 10 0 20 0 10 20 20 20 10 20 20 0 10 0 20 20".into(), 200.0),
         // Two half discs on a bar, with a cusp between them.
@@ -144,7 +143,8 @@ fn tangled_lines_still_get_a_valid_polygon_around_them() {
 fn polygons_are_close_to_their_curves_and_on_the_safe_side() {
     let ring = dxf(&[("ENTITIES", &(circle(0.0, 0.0, 50.0) + &circle(0.0, 0.0, 20.0)))]);
     let part = read(&ring).unwrap();
-    let stock = read_with(&ring, cairnpack_io::read_remnant).unwrap();
+    let stock =
+        read_with(&ring, |path| cairnpack_io::read_remnant(path, &Reading::default())).unwrap();
     for (file, outwards) in [(part, 1.0), (stock, -1.0)] {
         let rings = boundary::rings(&only(&file).geometry, 0);
         for (ring, radius, side) in [(&rings[0], 50.0, outwards), (&rings[1], 20.0, -outwards)] {

@@ -1,13 +1,18 @@
 //! DXF in and out, and the assembly of parts, on drawings whose answers are known.
 
 mod assembly;
+mod furniture;
+mod material;
 mod reading;
+mod round_trips;
 mod writing;
 
 use cairnpack_core::drawing::{Path, Role};
-use cairnpack_core::{Result, Shape, boundary};
+use cairnpack_core::metrics::Metrics;
+use cairnpack_core::request::Length;
+use cairnpack_core::{Result, Shape, Unit, boundary};
 use cairnpack_geom::polygon::{self, distance_to_edge};
-use cairnpack_io::PartsFile;
+use cairnpack_io::{PartsFile, Reading};
 use glam::DVec2;
 
 /// A file from group codes and values between spaces, for each section.
@@ -20,7 +25,7 @@ fn dxf(sections: &[(&str, &str)]) -> String {
 
 fn read_with(
     bytes: impl AsRef<[u8]>,
-    read: fn(&std::path::Path) -> Result<PartsFile>,
+    read: impl Fn(&std::path::Path) -> Result<PartsFile>,
 ) -> Result<PartsFile> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("part.DXF");
@@ -43,6 +48,25 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<PartsFile> {
 
 fn entities(tags: &str) -> Result<PartsFile> {
     read(dxf(&[("ENTITIES", tags)]))
+}
+
+/// Reads entities in millimetres with `--layer` rules, and perhaps `--join`.
+fn told(tags: &str, rules: &[&str], join: Option<f64>) -> Result<PartsFile> {
+    let rules = rules.iter().map(|rule| rule.parse().unwrap()).collect();
+    let reading =
+        Reading::new(rules, None, join.map(|own| Length(own, None)), Some(Unit::Millimetre));
+    read_with(dxf(&[("ENTITIES", tags)]), |path| cairnpack_io::read_parts_with(path, &reading))
+}
+
+/// The width and height of each part's polygon, to a tenth.
+fn sizes(file: &PartsFile) -> Vec<[f64; 2]> {
+    let size = |shape: &Shape| Metrics::of(&shape.geometry, 2).bounds.size().truncate();
+    file.parts.iter().map(|part| ((size(&part.shape) * 10.0).round() / 10.0).to_array()).collect()
+}
+
+/// How many holes other parts may be nested in.
+fn free_holes(shape: &Shape) -> usize {
+    boundary::rings(&shape.geometry, 0).len() - 1
 }
 
 fn distance(rings: &[polygon::Ring], point: DVec2) -> f64 {

@@ -2,8 +2,9 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
-use cairnpack_core::Unit;
 use cairnpack_core::random::Random;
+
+use glam::DVec3;
 
 use super::*;
 
@@ -78,8 +79,9 @@ fn what_is_hidden_or_no_line_is_left_out() {
     let layers = "0 LAYER 2 Off 62 -7 0 LAYER 2 Frozen 70 1 0 LAYER 2 Guide 290 0";
     let hidden = ["8 OFF", "8 Frozen", "8 Guide", "8 Defpoints", "67 1", "60 1"];
     let hidden: String = hidden.map(|tags| format!("0 CIRCLE 40 99 {tags} ")).concat();
-    let tags =
-        format!("{SLOT} {hidden} 0 INSERT 2 disc 8 Off 0 DIMENSION 2 disc 0 MTEXT 1 hi 0 HATCH");
+    let tags = format!(
+        "{SLOT} {hidden} 0 INSERT 2 disc 8 Off 0 DIMENSION 2 disc 0 MTEXT 10 90 1 hi 0 HATCH"
+    );
     let file = read(dxf(&[("TABLES", layers), ("BLOCKS", BLOCKS), ("ENTITIES", &tags)])).unwrap();
     assert_close(only(&file).area(), 200.0 + 25.0 * PI);
     ["a text", "1 HATCH", "`Frozen`, `Guide`, `Off`"]
@@ -163,7 +165,7 @@ fn faults_are_named() {
     let star: String = star.map(|p| format!("10 {} 20 {} ", p.x, p.y)).collect();
     assert_refused(entities(&format!("0 LWPOLYLINE 70 1 {star}")), "cross more than 20000 times");
     assert_refused(entities("0 CIRCLE 40 nan"), "line 6, CIRCLE: `nan` is not a finite number");
-    assert_refused(entities("0 CIRCLE 40 1 220 1 230 0"), "XY plane");
+    assert_refused(entities(&format!("{SLOT} 0 CIRCLE 40 1 220 1 230 0")), "in one plane");
     assert_refused(entities("0 SPLINE 10 0 20 0 10 1 20 1 40 0"), "can't have 2 points");
     assert_refused(entities("0 TEXT 1 hello"), "no closed outline (left out a text");
     assert_refused(read(&dxf(&[("ENTITIES", SLOT)])[..60]), "ends too soon");
@@ -199,4 +201,56 @@ fn a_damaged_file_gives_valid_parts_or_an_error() {
         }
     }
     assert!((100..1400).contains(&accepted), "{accepted}");
+}
+
+#[test]
+fn a_sketch_is_read_in_any_plane() {
+    let corners = [[0.0, 0.0], [60.0, 0.0], [60.0, 10.0], [0.0, 40.0]].map(DVec2::from);
+    let askew = DVec3::new(1.0, -2.0, 0.5).normalize();
+    for normal in [DVec3::NEG_Y, DVec3::X, askew] {
+        let x = DVec3::Z.cross(normal).normalize();
+        let place = |code: u16, p: DVec2| {
+            let own = x * p.x + normal.cross(x) * p.y + normal * 7.0;
+            format!("{code} {} {} {} {} {} ", own.x, code + 10, own.y, code + 20, own.z)
+        };
+        let side = |(a, b)| format!("0 LINE {}{}", place(10, a), place(11, b));
+        let sides: String = polygon::edges(&corners).map(side).collect();
+        let facing = format!("210 {} 220 {} 230 {}", normal.x, normal.y, normal.z);
+        let with_normal = format!("0 CIRCLE 10 15 20 12 30 7 40 5 {facing}");
+        let without = format!("0 CIRCLE 40 5 {}", place(10, DVec2::new(15.0, 12.0)));
+        for hole in [with_normal, without] {
+            let file = entities(&(sides.clone() + &hole)).unwrap();
+            assert_close(only(&file).area(), 1500.0 - 25.0 * PI);
+            // It is seen from the front, and not mirrored.
+            let ring = paths(only(&file))[0].flattened(1.0);
+            assert!(
+                corners.iter().all(|own| ring.iter().any(|p| p.distance(*own) < 1e-9)),
+                "{ring:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_clipped_block_gives_only_what_shows() {
+    let block = format!(
+        "0 BLOCK 2 two {}{}0 ENDBLK",
+        rectangle([0.0, 0.0, 40.0, 40.0]),
+        circle(130.0, 30.0, 30.0)
+    );
+    let clipped = |right: f64| {
+        // The boundary is where the block was when it was clipped: 5 to the right of its own place.
+        let matrix =
+            |x| [1, 0, 0, x, 0, 1, 0, 0, 0, 0, 1, 0].map(|own| format!("40 {own} ")).concat();
+        let objects = format!(
+            "0 DICTIONARY 5 B 330 A 0 SPATIAL_FILTER 330 B 10 4 20 -10 10 {right} 20 70 71 1 {}{}",
+            matrix(-5),
+            matrix(0)
+        );
+        let insert = "0 INSERT 360 A 2 two 10 500 50 90";
+        read(dxf(&[("BLOCKS", &block), ("ENTITIES", insert), ("OBJECTS", &objects)]))
+    };
+    assert_eq!(sizes(&clipped(46.0).unwrap()), [[40.0, 40.0]]);
+    assert_eq!(clipped(170.0).unwrap().parts.len(), 2);
+    assert_refused(clipped(130.0), "a clip or a mask hides a piece");
 }

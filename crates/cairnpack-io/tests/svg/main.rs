@@ -3,6 +3,7 @@
 mod faults;
 mod geometry;
 mod painting;
+mod styles;
 mod writing;
 
 use std::path::{Path, PathBuf};

@@ -53,11 +53,13 @@ fn the_fill_rule_decides_what_is_a_hole() {
 #[test]
 fn what_is_left_out_gets_a_note() {
     for (before, note) in [
-        ("<text>A<tspan>B</tspan></text><text>C</text>", "2 texts"),
+        ("<text x='90'>A<tspan>B</tspan></text><text x='70'>C</text>", "2 texts"),
+        ("<text><textPath href='#way'>A</textPath></text>", "1 text along a path"),
+        ("<circle cx='90' r='2' fill='white'/>", "white patch"),
         ("<image width='9' height='9' href='photo.png'/>", "1 image"),
         ("<rect width='100%' height='100%' fill='white'/>", "background"),
-        ("<g id='Dimensions'><circle cx='90' r='2'/></g>", "1 layer named for dimensions"),
-        ("<g clip-path='url(#c)'/>", "clip or mask"),
+        ("<g id='Dimensions'><circle cx='90' r='2'/></g>", "dimension line"),
+        ("<clipPath id='c'/><circle r='5' clip-path='url(#c)'/>", "a clip or a mask hides"),
         ("<path d='M5 5H25' stroke='black' marker-end='url(#tip)'/>", "arrowheads"),
     ] {
         let file = read(&format!("{before}{PLATE}"));

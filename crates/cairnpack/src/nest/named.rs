@@ -25,7 +25,7 @@ impl Named {
     pub fn read(
         input: &ShapeInput,
         units: Option<Unit>,
-        read: fn(&Path) -> Result<PartsFile>,
+        read: &dyn Fn(&Path) -> Result<PartsFile>,
     ) -> Result<Self> {
         let text = input.to_string();
         let (named, dimension) = if words::is_word(&text) && !Path::new(&text).is_file() {

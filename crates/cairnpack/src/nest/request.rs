@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cairnpack_core::request::{Form, FromValue, Length, Request, Value, option_names};
 use cairnpack_core::{request, words};
+use cairnpack_io::{DrawnIn, LayerRule, Reading};
 
 use super::named::Named;
 use super::order::Order;
@@ -12,6 +13,7 @@ use crate::{
     Effort, Error, ErrorKind, Geometry, NestOptions, NestPart, Result, Rotations, Stock, Unit,
 };
 
+const DRAWINGS: &str = "Drawings";
 const SEARCH: &str = "Search";
 
 request! {
@@ -50,6 +52,12 @@ request! {
         margin: Option<Length> => shown_as("LENGTH"),
         /// The unit of files that name none.
         units: Option<Unit> => shown_as("UNIT"),
+        /// What a layer or a colour of the drawings is for: Holes=cut, blue=engrave or Notes=ignore.
+        layer: Vec<LayerRule> => shown_as("NAME=cut|engrave|ignore").repeated().under(DRAWINGS),
+        /// What one unit of the drawings is, whatever they say: mm, in, 72dpi and so on.
+        drawn_in: Option<DrawnIn> => shown_as("UNIT|Ndpi").under(DRAWINGS),
+        /// Bridge gaps up to this width, such as holding tabs; by default 0.5 mm. They stay in the cut file.
+        join: Option<Length> => shown_as("LENGTH").under(DRAWINGS),
         /// How many seconds to search; by default 10.
         time: Option<f64> => shown_as("SECONDS").under(SEARCH),
         /// Try this many layouts instead, which gives the same result every time.
@@ -129,12 +137,28 @@ impl NestRequest {
         self.assign(flag, &Value::Text(value.into()))
     }
 
-    fn read_sheet(&self, sheet: &Sheet) -> Result<Named> {
+    fn reading(&self) -> Result<Reading> {
+        if self.join.is_some_and(|join| !(0.0..1e12).contains(&join.0)) {
+            let error =
+                Error::new("it is negative or too large", "give the width of the widest gap");
+            return Err(error.at("--join").of_kind(ErrorKind::Option));
+        }
+        let of_stock = match &self.sheet {
+            Some(Sheet::Sized(_, unit)) => *unit,
+            _ => self.strip.and_then(|strip| strip.1),
+        };
+        let join = self.join.map(|Length(width, unit)| Length(width, unit.or(of_stock)));
+        Ok(Reading::new(self.layer.clone(), self.drawn_in, join, self.units))
+    }
+
+    fn read_sheet(&self, sheet: &Sheet, reading: &Reading) -> Result<Named> {
         match sheet {
             Sheet::Sized(size, unit) => {
                 Ok(Named::of("the sheet".into(), Geometry::Box { size: size.clone() }, *unit))
             }
-            Sheet::Shaped(remnant) => Named::read(remnant, self.units, cairnpack_io::read_remnant),
+            Sheet::Shaped(remnant) => {
+                Named::read(remnant, self.units, &|path| cairnpack_io::read_remnant(path, reading))
+            }
         }
     }
 
@@ -193,10 +217,13 @@ impl NestRequest {
         let parsed = self.unparsed.iter().map(|text| Order::parse(text));
         let orders =
             parsed.chain(self.parts.iter().cloned().map(Ok)).collect::<Result<Vec<_>>>()?;
-        let named =
-            orders.iter().map(|order| Named::read(&order.what, units, cairnpack_io::read_parts));
+        let reading = self.reading()?;
+        let read = |path: &Path| cairnpack_io::read_parts_with(path, &reading);
+        let named = orders.iter().map(|order| Named::read(&order.what, units, &read));
         let named = named.collect::<Result<Vec<_>>>()?;
-        let sheet = self.sheet.as_ref().map(|sheet| self.read_sheet(sheet)).transpose()?;
+        let sheet =
+            self.sheet.as_ref().map(|sheet| self.read_sheet(sheet, &reading)).transpose()?;
+        reading.require_rules_used().map_err(|error| error.of_kind(ErrorKind::Option))?;
         let own =
             strip.and_then(|strip| strip.1).or(sheet.as_ref().and_then(|sheet| sheet.content.unit));
         let common = if own.is_some() { own } else { Self::unit_of(&named, units)? };

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "expected values may come from the system")]
 
 mod bad_input;
+mod drawings;
 mod export;
 mod fuzzed;
 mod imports;
