@@ -34,6 +34,7 @@ class Layout:
         mirrored: Whether its own x is negated.
         sheets: Which copy of the container it lies in.
         masses: Its mass; NaN leaves that to its volume.
+        mass_units: The unit of the masses, such as "g".
         fixed: Whether it is held in place.
         names: What results call it.
         spacing: The least distance between bodies, which `check` enforces.
@@ -55,6 +56,7 @@ class Layout:
         mirrored: ArrayLike = False,
         sheets: ArrayLike = 0,
         masses: ArrayLike = np.nan,
+        mass_units: str | None = None,
         fixed: ArrayLike = False,
         names: str | Sequence[str | None] | None = None,
         spacing: float | None = None,
@@ -89,7 +91,8 @@ class Layout:
         }
         space = None if container is None else held(container)
         listed = [held(shape) for shape in listed]
-        built, notes = _native.Layout.build(listed, space, units, (spacing, margin), bodies)
+        clearances = (spacing, margin)
+        built, notes = _native.Layout.build(listed, space, (units, mass_units), clearances, bodies)
         warn(notes, Note)
         self._native, self._folder = built, ""
 
@@ -166,6 +169,11 @@ class Layout:
     def units(self) -> str | None:
         """The unit of every length, if it is known."""
         return self._heading["units"] and str(self._heading["units"])
+
+    @property
+    def mass_units(self) -> str | None:
+        """The unit of every mass, if it is known."""
+        return self._heading["mass_units"] and str(self._heading["mass_units"])
 
     @property
     def shapes(self) -> list[dict[str, Any]]:

@@ -36,7 +36,7 @@ class Layout:
     def build(
         shapes: list[object],
         container: object,
-        units: str | None,
+        units: tuple[str | None, str | None],
         clearances: tuple[float | None, float | None],
         bodies: dict[str, Any],
     ) -> tuple[Layout, list[str]]: ...

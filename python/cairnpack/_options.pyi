@@ -66,6 +66,7 @@ class Pour(TypedDict, total=False):
     material: Literal["steel", "aluminium", "plastic", "rubber", "ceramic", "glass", "wood"] | None
     part_mass: str | float | Sequence[str | float] | None
     max_mass: str | float | None
+    bodies: Literal["mixture", "one"] | None
     scale: PathLike | None
     drop: str | float | None
     calibrate: str | None

@@ -3,6 +3,7 @@
 import functools
 import importlib.util
 import json
+import os
 import re
 import subprocess
 import sys
@@ -41,7 +42,20 @@ def mesh(step: bytes) -> str:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode == 0 and target.exists():
             return target.read_text(errors="replace")
-    said = (done.stdout + done.stderr).decode(errors="replace")
-    reason = re.search(r"Line \d+: [^*\n]*[^*\s]|(?:Import|OS)Error: .*", said)
-    cause = "no solid can be read from it as STEP" + (f" ({reason[0]})" if reason else "")
+    reason = _reason(done).replace(folder + os.sep, "")
+    if re.match(r"(Attribute|Import|ModuleNotFound|OS|Type)Error", reason):
+        remedy = 'install a version that works with `pip install "cairnpack[step]"`'
+        raise InputError(f"cascadio can't be used ({reason})", remedy)
+    cause = f"no solid can be read from it as STEP ({reason})"
     raise InputError(cause, "export the part again, as a solid")
+
+
+def _reason(done: subprocess.CompletedProcess[bytes]) -> str:
+    """The last words of cascadio or Python, and then the kernel's, which are on standard output."""
+    said = []
+    for stream in (done.stderr, done.stdout):
+        plain = re.sub(r"\x1b\[[\d;]*m|\*{2,}", "", stream.decode(errors="replace"))
+        said += [line.strip()[:300] for line in plain.strip().splitlines()[-1:]]
+    if done.returncode < 0:
+        said.append(f"cascadio was ended by signal {-done.returncode}")
+    return "; ".join(said) or f"cascadio ended with status {done.returncode}"

@@ -199,3 +199,20 @@ def test_a_scene_may_be_text_or_a_dict():
     forest = cairnpack.scatter(region=(0, 0, 64, 64))
     for scene in cairnpack.FOREST, tomllib.loads(cairnpack.FOREST):
         assert cairnpack.scatter(scene, region=(0, 0, 64, 64)).layout == forest.layout
+
+
+def test_a_layout_keeps_the_unit_of_its_masses():
+    built = cairnpack.Layout("sphere:1", [(0, 0, 0)], masses=118, mass_units="g")
+    poured = cairnpack.pour("sphere:1", container="box:3x3x3", count=1, runs=1, part_mass="118g")
+    for layout in (built, poured.layout):
+        assert (layout.masses[0], layout.mass_units) == (pytest.approx(118), "g")
+
+
+def test_bodies_that_lie_apart_are_poured_as_the_user_says(root):
+    file = root / "crates/cairnpack/tests/cli/solids/two-bodies.stl"
+    job = {"container": "box:200x200x200mm", "count": 2, "runs": 1, "quiet": True}
+    with pytest.raises(cairnpack.InputError, match="lie apart.*`bodies`"):
+        cairnpack.pour(file, **job)
+    assert len(cairnpack.pour(file, bodies="mixture", **job).parts) == 2
+    assert len(cairnpack.pour(file, bodies="one", **job).parts) == 1
+    assert len(cairnpack.Layout(file, [(0, 0, 0)]).shapes) == 1

@@ -1,5 +1,6 @@
 """STEP files, through the `step` extra."""
 
+import importlib.metadata
 import json
 import math
 import subprocess
@@ -48,9 +49,29 @@ def test_the_packages_command_and_studies_read_step(brick):
 
 def test_a_bad_file_is_refused_and_nothing_is_printed(brick, capfd):
     brick.write_text(brick.read_text()[:900])
-    with pytest.raises(cairnpack.InputError, match="brick.STP: no solid can be read"):
+    with pytest.raises(cairnpack.InputError, match="brick.STP: no solid can be read.*Line "):
         cairnpack.pour(brick, container="box:5x5x5cm")
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("module", "reason"),
+    [
+        ("", "can't be used .*no attribute 'step_to_obj'"),
+        ("def step_to_obj(*a, **k): raise RuntimeError('no shell')", "RuntimeError: no shell"),
+    ],
+)
+def test_the_reason_of_cascadio_is_passed_on(brick, monkeypatch, module, reason):
+    brick.with_name("cascadio.py").write_text(module)
+    monkeypatch.syspath_prepend(brick.parent)
+    brick.write_text(step_files.box((3, 5, 7), "mm"))
+    with pytest.raises(cairnpack.InputError, match=reason):
+        cairnpack.pour(brick, container="box:5x5x5cm")
+
+
+def test_the_extra_takes_no_cascadio_that_lacks_the_mesher():
+    [needed] = [own for own in importlib.metadata.requires("cairnpack") if "cascadio" in own]
+    assert "<0.2" in needed
 
 
 def test_the_rust_binary_says_how_to_read_step(cli, brick):

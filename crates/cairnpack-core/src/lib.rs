@@ -18,6 +18,8 @@ pub mod metrics;
 pub mod palette;
 mod progress;
 pub mod random;
+pub mod reading;
+#[cfg(feature = "repair")]
 pub mod repair;
 pub mod request;
 mod scale;

@@ -1,6 +1,7 @@
 //! The space inside containers whose volume is known by counting cubes.
 
-use cairnpack_core::repair::{ContainerIs, cavity};
+use cairnpack_core::reading::ContainerIs;
+use cairnpack_core::repair::cavity;
 use cairnpack_geom::mesh::Mesh;
 use cairnpack_geom::solids;
 use glam::{DVec2, DVec3};

@@ -158,7 +158,7 @@ fn meshes_are_mended_where_their_form_is_plain() {
         (mixed, 8.0, "turned 5 triangles"),
         (doubled, 8.0, "dropped 1 repeated"),
         (together(&[cube(2.0), cube(2.0)]), 8.0, "dropped 12 repeated"),
-        (together(&[cube(2.0), cube(1.6)]), 12.096, "shells overlap"),
+        (together(&[cube(2.0), cube(1.6)]), 8.0, "united its 2 shells"),
         (cracked, 8.0, "joined 1 vertex across"),
         (flipped(hollow.clone()), 7.0, "inside out"),
         (hollow, 7.0, ""),

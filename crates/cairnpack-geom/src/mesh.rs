@@ -72,6 +72,17 @@ impl Mesh {
         Self { vertices: vertices.iter().map(|&p| p.into()).collect(), triangles: triangles.into() }
     }
 
+    /// Adds triangles whose indices count from the first of their own vertices.
+    pub fn append(
+        &mut self,
+        vertices: impl IntoIterator<Item = DVec3>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(vertices);
+        self.triangles.extend(triangles.into_iter().map(|own| own.map(|i| first + i)));
+    }
+
     /// The corners of one triangle.
     #[inline]
     pub fn face(&self, triangle: usize) -> [DVec3; 3] {

@@ -45,7 +45,7 @@ pub use greys::{Greys, read_greys};
 pub use input::{SizeLimit, hush_reader_panics};
 pub use layout_json::{encode as encode_layout, parse as parse_layout};
 pub use parts::{read_parts, read_remnant, take_parts};
-pub use shapes::{read_container, read_shape, take_container, take_shape};
+pub use shapes::{read_container, read_shape, separate, take_container, take_shape};
 pub use sieve::{SieveFile, read_sieve};
 pub use stack::{StackFile, Up, read_stack, read_stack_with};
 pub use step::{StepMesher, lend_step_mesher};

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use cairnpack_core::repair::{ContainerIs, cavity, mend};
+use cairnpack_core::reading::{Bodies, ContainerIs};
+use cairnpack_core::repair::{bodies, cavity, mend};
 use cairnpack_core::request::HeldShape;
-use cairnpack_core::{Error, Result, Shape, Unit};
+use cairnpack_core::{Error, Geometry, Result, Shape, Unit};
 use cairnpack_geom::mesh::Mesh;
 
 use crate::contents::{ShapeFile, Solidify};
@@ -30,6 +31,32 @@ pub fn take_shape(held: &HeldShape) -> Result<ShapeFile> {
 /// The same for a container.
 pub fn take_container(held: &HeldShape, is: Option<ContainerIs>) -> Result<ShapeFile> {
     take(held, &|raw| cavity(raw, is))
+}
+
+/// The parts to pour for a shape that was read: itself, unless its bodies lie apart.
+pub fn separate(mut file: ShapeFile, are: Option<Bodies>) -> Result<Vec<ShapeFile>> {
+    let apart = match &file.shape.geometry {
+        Geometry::Mesh { vertices, triangles } if are != Some(Bodies::One) => {
+            bodies(&Mesh::from_arrays(vertices, triangles))
+        }
+        _ => None,
+    };
+    let Some(bodies) = apart else { return Ok(vec![file]) };
+    let count = bodies.len();
+    if are.is_none() {
+        let [x, y, z] = bodies[count - 1].bounds().centre().to_array().map(|own| own as f32);
+        return Err(Error::new(
+            format!("it holds {count} bodies that lie apart, the smallest around ({x}, {y}, {z})"),
+            "pour each as a part with --bodies mixture, or all as one rigid part with --bodies one",
+        ));
+    }
+    file.notes.push(format!("its {count} bodies are a mixture, numbered from the largest"));
+    let part = |(number, body): (usize, Mesh)| ShapeFile {
+        shape: Shape::new(format!("{} {number}", file.shape.name), body.into()),
+        unit: file.unit,
+        notes: std::mem::take(&mut file.notes),
+    };
+    Ok((1..).zip(bodies).map(part).collect())
 }
 
 fn take(held: &HeldShape, solidify: Solidify) -> Result<ShapeFile> {

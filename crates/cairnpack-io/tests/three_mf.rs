@@ -4,6 +4,7 @@ use std::io::{Cursor, Write};
 
 use cairnpack_core::metrics::Metrics;
 use cairnpack_core::{Geometry, Result, Unit};
+use cairnpack_geom::mesh::Mesh;
 use cairnpack_geom::solids;
 use cairnpack_io::{ShapeFile, read_container, read_shape};
 use zip::ZipWriter;
@@ -28,7 +29,10 @@ fn read(bytes: &[u8], as_container: bool) -> Result<ShapeFile> {
 }
 
 fn cells(id: usize, cells: &[[i32; 3]]) -> String {
-    let mesh = solids::polycube(cells);
+    object(id, &solids::polycube(cells))
+}
+
+fn object(id: usize, mesh: &Mesh) -> String {
     let mut text = format!(r#"<object id="{id}" type="model"><mesh><vertices>"#);
     for [x, y, z] in mesh.vertices.iter().map(|corner| corner.to_array()) {
         text += &format!(r#"<vertex x="{x}" y="{y}" z="{z}"/>"#);
@@ -95,6 +99,95 @@ fn objects_are_found_in_other_parts_and_modifiers_are_left_out() {
     let file = read(&zipped(&parts), false).unwrap();
     assert_eq!(Metrics::of(&file.shape.geometry, 3).volume, 1000.0);
     assert!(file.notes[0].contains("modifiers (1)"), "{:?}", file.notes);
+}
+
+const BAR: [[i32; 3]; 3] = [[0, 0, 0], [1, 0, 0], [2, 0, 0]];
+/// It shares one cell with the bar.
+const POST: [[i32; 3]; 2] = [[2, 0, 0], [2, 0, 1]];
+
+fn volume(parts: &[(&str, &str)]) -> Result<f64> {
+    let file = read(&zipped(parts), false)?;
+    Ok((Metrics::of(&file.shape.geometry, 3).volume * 1e6).round() / 1e6)
+}
+
+#[test]
+fn prusaslicers_volumes_are_united_cut_or_left_out() {
+    let (mut mesh, post) = (solids::polycube(&BAR), solids::polycube(&POST));
+    let first = mesh.triangles.len();
+    mesh.append(post.vertices, post.triangles);
+    let text = model("", &[object(1, &mesh)], r#"objectid="1""#);
+    let with = |key: &str, value: &str, last: usize| {
+        let config = format!(
+            r#"<config><object id="1"><volume firstid="0" lastid="{}"/>
+            <volume firstid="{first}" lastid="{last}"><metadata key="{key}" value="{value}"/>
+            </volume></object></config>"#,
+            first - 1
+        );
+        volume(&[(ROOT, &text), ("Metadata/Slic3r_PE_model.config", &config)])
+    };
+    let last = mesh.triangles.len() - 1;
+    for (kind, expected) in [
+        ("ModelPart", 4.0),
+        ("NegativeVolume", 2.0),
+        ("ParameterModifier", 3.0),
+        ("SupportBlocker", 3.0),
+        ("SupportEnforcer", 3.0),
+    ] {
+        assert_eq!(with("volume_type", kind, last), Ok(expected), "{kind}");
+    }
+    assert_eq!(with("modifier", "1", last), Ok(3.0));
+    assert!(with("modifier", "1", last + 1).unwrap_err().cause().contains("doesn't match"));
+    assert!(with("volume_type", "Glue", last).unwrap_err().cause().contains("`Glue`"));
+}
+
+#[test]
+fn bambu_studios_parts_are_united_cut_or_left_out() {
+    let uses = [1, 2].map(|id| format!(r#"p:path="/3D/Objects/a.model" objectid="{id}""#));
+    let root = model("", &[group(3, &[&uses[0], &uses[1]])], r#"objectid="3""#);
+    for (subtype, kind, expected) in [
+        ("normal_part", "model", 4.0),
+        ("negative_part", "other", 2.0),
+        ("negative_part", "model", 2.0),
+        ("modifier_part", "model", 3.0),
+        ("support_blocker", "model", 3.0),
+        ("support_enforcer", "other", 3.0),
+    ] {
+        let meshes = model("", &[cells(1, &BAR), cells(2, &POST).replace("model", kind)], "");
+        let config = format!(
+            r#"<config><object id="3"><part id="1" subtype="normal_part"/>
+            <part id="2" subtype="{subtype}"/></object></config>"#
+        );
+        let settings = ("Metadata/model_settings.config", &*config);
+        let parts = [(ROOT, &*root), ("3D/Objects/a.model", &meshes), settings];
+        assert_eq!(volume(&parts), Ok(expected), "{subtype}");
+    }
+}
+
+#[test]
+fn curas_modifiers_are_left_out() {
+    for key in ["infill_mesh", "cutting_mesh", "support_mesh", "anti_overhang_mesh"] {
+        for (value, expected) in [("True", 3.0), ("False", 4.0)] {
+            let setting = format!(
+                r#"<metadatagroup><metadata name="cura:{key}">{value}</metadata></metadatagroup><mesh>"#
+            );
+            let objects = [cells(1, &BAR), cells(2, &POST).replace("<mesh>", &setting)];
+            let text = model("", &objects, r#"objectid="1"/><item objectid="2""#);
+            assert_eq!(volume(&[(ROOT, &text)]), Ok(expected), "{key}");
+        }
+    }
+}
+
+#[test]
+fn only_a_known_extension_may_be_required() {
+    let requiring = |namespace: &str| {
+        volume(&[(ROOT, &cube_with(&format!(r#"xmlns:p="{namespace}" requiredextensions="p""#)))])
+    };
+    let schemas = "http://schemas.microsoft.com/3dmanufacturing";
+    assert_eq!(requiring(&format!("{schemas}/production/2015/06")), Ok(1.0));
+    for unknown in ["urn:voxels".to_owned(), format!("{schemas}/securecontent/2019/04")] {
+        assert!(requiring(&unknown).unwrap_err().cause().contains(&unknown));
+    }
+    assert_eq!(volume(&[(ROOT, &cube_with(r#"xmlns:v="urn:voxels""#))]), Ok(1.0));
 }
 
 #[test]

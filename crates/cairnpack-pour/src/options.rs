@@ -4,7 +4,7 @@ use cairnpack_core::request;
 use cairnpack_core::request::Request;
 use cairnpack_core::threads::MAX_THREADS;
 use cairnpack_core::tolerance::POURED_OVERLAP;
-use cairnpack_core::{Error, Geometry, Result, Scale, Shape, Unit, choices};
+use cairnpack_core::{Error, Geometry, MassUnit, Result, Scale, Shape, Unit, choices};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::Counted;
@@ -149,6 +149,9 @@ request! {
         pub part_mass: Vec<f64>,
         /// The most that the contents may weigh; the pour stops there. Needs `part_mass`.
         pub max_mass: Option<f64>,
+        /// The unit of the masses. It changes no result, and is recorded in the layout.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub mass_units: Option<MassUnit>,
         /// The same seed gives the same result.
         #[serde(skip)]
         pub seed: u64 = 1 => shown_as("N"),

@@ -258,6 +258,7 @@ impl<'a> Setup<'a> {
         let container = container::raised(&options.container, self.dimension, by);
         let mut layout = Layout::new(self.dimension, Some(container), options.shapes.clone());
         (layout.units, layout.allowed_overlap) = (options.units, Some(options.overlap));
+        layout.mass_units = options.mass_units;
         layout.friction = Some(options.friction.max(options.wall_friction.unwrap_or(0.0)));
         layout.placements = bodies.iter().map(|body| self.placement(body)).collect();
         let recorded = serde_json::to_value(options).unwrap_or_default();

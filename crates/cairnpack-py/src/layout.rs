@@ -88,18 +88,22 @@ impl Layout {
         py: Python<'_>,
         shapes: &Bound<'_, PyAny>,
         container: Option<&Bound<'_, PyAny>>,
-        units: Option<&str>,
+        units: (Option<&str>, Option<&str>),
         clearances: (Option<f64>, Option<f64>),
         bodies: Bodies<'_>,
     ) -> PyResult<(Self, Vec<String>)> {
+        let (units, mass_units) = units;
         let units =
             units.map(str::parse).transpose().map_err(|e: Error| exception(e.at("units")))?;
+        let mass_units = mass_units.map(str::parse).transpose();
+        let mass_units = mass_units.map_err(|e: Error| exception(e.at("mass_units")))?;
         let shapes = value("shapes", shapes, false, 0)?;
         let container = container.map(|own| value("container", own, false, 0)).transpose()?;
         let read = py.detach(|| cairnpack::cli::read_shapes(&shapes, container.as_ref(), units));
         let (mut layout, notes) = read.map_err(exception)?;
         let (count, dimension) = bodies.positions.as_array().dim();
         (layout.dimension, (layout.spacing, layout.margin)) = (dimension, clearances);
+        layout.mass_units = mass_units;
         layout.placements = (0..count).map(|i| bodies.placement(i)).collect();
         py.detach(|| layout.validate()).map_err(exception)?;
         Ok((layout.into(), notes.iter().map(|note| with_keywords(note, "`")).collect()))
@@ -121,6 +125,7 @@ impl Layout {
         let cairnpack::Layout {
             dimension,
             units,
+            mass_units,
             container,
             spacing,
             margin,
@@ -130,7 +135,7 @@ impl Layout {
         } = &*self.0;
         let heading = serde_json::json!({
             "dimension": dimension, "units": units, "container": container, "spacing": spacing,
-            "margin": margin, "shapes": shapes, "provenance": provenance,
+            "margin": margin, "shapes": shapes, "provenance": provenance, "mass_units": mass_units,
         });
         heading.to_string()
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cairnpack_core::repair::ContainerIs;
+use cairnpack_core::reading::{Bodies, ContainerIs};
 
 use crate::shape_input::ShapeInput;
 use crate::source::{Role, Source, factor};
@@ -22,6 +22,7 @@ pub(crate) struct Reader<'a> {
     pub folder: &'a Path,
     pub units: Option<Unit>,
     pub container_is: Option<ContainerIs>,
+    pub bodies: Option<Bodies>,
 }
 
 impl Reader<'_> {
@@ -46,7 +47,11 @@ impl Reader<'_> {
         let container =
             container.map(|own| read(own, Role::Container(self.container_is))).transpose()?;
         let sources = shapes.iter().map(|own| read(own, Role::Part));
-        let sources = sources.collect::<Result<Vec<_>>>()?;
+        let whole = sources.collect::<Result<Vec<_>>>()?;
+        let mut sources = Vec::new();
+        for source in whole {
+            sources.extend(source.separate(self.bodies, &mut notes)?);
+        }
         if let Some(container) = &container {
             sources.iter().try_for_each(|source| require_same_dimension(source, container))?;
         }

@@ -8,7 +8,7 @@ use crate::{Error, MassUnit, Result};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mass {
     pub value: f64,
-    unit: Option<MassUnit>,
+    pub unit: Option<MassUnit>,
 }
 
 impl FromValue for Mass {
@@ -28,10 +28,6 @@ impl Mass {
     pub fn of_kilograms(value: f64) -> Self {
         let unit = if value < 1.0 { MassUnit::Gram } else { MassUnit::Kilogram };
         Self { value: value * 1e3 / unit.grams(), unit: Some(unit) }
-    }
-
-    pub fn unit_name(self) -> Option<&'static str> {
-        self.unit.map(MassUnit::symbol)
     }
 
     /// This mass as a number of `other`'s unit.

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use cairnpack_core::metrics::Metrics;
-use cairnpack_core::repair::ContainerIs;
+use cairnpack_core::reading::{Bodies, ContainerIs};
 use cairnpack_core::request::{Field, Form, FromValue, Length, Request, Value, option_names};
 use cairnpack_core::{request, words};
 
 use crate::inputs::{Reader, Shapes};
 use crate::mass::Mass;
 use crate::shape_input::ShapeInput;
-use crate::{Counted, Error, ErrorKind, Material, PourOptions, Result, Scale, Unit};
+use crate::{Counted, Error, ErrorKind, MassUnit, Material, PourOptions, Result, Scale, Unit};
 
 request! {
     /// What must be read or converted before it is one of the [`PourOptions`].
@@ -33,6 +33,9 @@ request! {
         part_mass: Vec<Mass> => shown_as("MASS"),
         /// The most that the contents may weigh, such as 15kg. The pour stops there.
         max_mass: Option<Mass> => shown_as("MASS"),
+        /// What a file holds if its bodies lie apart: a mixture of parts, or one rigid part. By default
+        /// it is refused.
+        bodies: Option<Bodies> => under("Mixtures"),
         /// How sizes vary: uniform:0.8..1.2, normal:MEAN,SD, lognormal:MEDIAN,SIGMA or a sieve
         /// analysis (.csv).
         scale: Option<Sizes> => shown_as("DISTRIBUTION").under("Mixtures"),
@@ -180,13 +183,13 @@ impl PourRequest {
     /// # Errors
     /// If the container is missing, or a word or a file is malformed.
     pub fn read(&self) -> Result<PourInputs> {
-        let &Unread { units, container_is, max_mass, material, drop, .. } = &self.unread;
+        let &Unread { units, container_is, bodies, max_mass, material, drop, .. } = &self.unread;
         let Unread { shapes, container, part_mass, scale, calibrate, .. } = &self.unread;
         let container = container.as_ref().ok_or_else(|| {
             let remedy = "add one, like --container box:300x200x150mm";
             Error::new("there is no container", remedy).of_kind(ErrorKind::Option)
         })?;
-        let reader = Reader { folder: &self.folder, units, container_is };
+        let reader = Reader { folder: &self.folder, units, container_is, bodies };
         let Shapes { shapes, container, dimension, units, mut notes } =
             reader.in_one_unit(shapes, Some(container), None)?;
         let Some(container) = container.filter(|_| !shapes.is_empty()) else {
@@ -249,10 +252,11 @@ impl PourRequest {
             self.unread.part_mass.first().copied().or(max_mass).or(part_mass.first().copied());
         if let Some(first) = first {
             let in_unit = |mass: &Mass| mass.in_unit_of(first);
+            options.mass_units = first.unit;
             options.part_mass = part_mass.iter().map(in_unit).collect::<Result<_>>()?;
             options.max_mass = max_mass.as_ref().map(in_unit).transpose()?;
         }
-        Ok(PourInputs { options, notes, mass_units: first.and_then(Mass::unit_name) })
+        Ok(PourInputs { mass_units: options.mass_units.map(MassUnit::symbol), options, notes })
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use cairnpack_core::repair::ContainerIs;
+use cairnpack_core::reading::{Bodies, ContainerIs};
 use cairnpack_core::words;
+use cairnpack_io::ShapeFile;
 
 use crate::shape_input::ShapeInput;
 use crate::{Error, Result, Shape, Unit};
@@ -51,6 +52,17 @@ impl Source {
         notes.extend(file.notes.iter().map(|note| format!("{text}: {note}")));
         let (dimension, unit) = (file.shape.geometry.dimension(), file.unit.or(file_unit));
         Ok(Self { text, shape: file.shape, dimension, unit, is_file: true })
+    }
+
+    /// The parts that it stands for: itself, unless its bodies lie apart.
+    pub fn separate(self, are: Option<Bodies>, notes: &mut Vec<String>) -> Result<Vec<Self>> {
+        let Self { text, shape, dimension, unit, is_file } = self;
+        let parts = cairnpack_io::separate(ShapeFile { shape, unit, notes: Vec::new() }, are);
+        let source = |part: ShapeFile| {
+            notes.extend(part.notes.iter().map(|note| format!("{text}: {note}")));
+            Self { text: text.clone(), shape: part.shape, dimension, unit, is_file }
+        };
+        Ok(parts.map_err(|error| error.in_file(&text))?.into_iter().map(source).collect())
     }
 
     pub fn in_unit(self, common: Option<Unit>) -> Result<Shape> {

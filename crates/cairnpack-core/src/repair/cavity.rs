@@ -10,9 +10,11 @@ use cairnpack_geom::UnionFind;
 use cairnpack_geom::mesh::{Mesh, area_vector, sides};
 use glam::{DMat3, DVec3};
 
-use super::caps;
+use super::bodies::bodies;
 use super::lining::lining;
 use super::mend::mend_with;
+use super::{boolean, caps};
+use crate::reading::ContainerIs;
 use crate::{Error, Result, validity};
 
 /// A solid is a bin if it holds this share of its own volume. Less is a dent in a cavity.
@@ -25,16 +27,9 @@ const LEAST_GAIN_IF_COVERED: f64 = 1.15;
 const LEVEL: f64 = 1e-5;
 /// A hollow with less than this share of the largest one's depth or volume is a groove.
 const GROOVE: f64 = 0.02;
+/// Separate bodies that fill less than this share of their bounding box are walls, not spaces.
+const LEAST_FILLED: f64 = 0.25;
 const MAX_LEVELS: usize = 32;
-
-/// What a container's mesh stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ContainerIs {
-    /// The space to fill.
-    Cavity,
-    /// The walls around it.
-    Shell,
-}
 
 /// The space to fill, as a solid, and notes on how it was found.
 pub fn cavity(raw: &Mesh, is: Option<ContainerIs>) -> Result<(Mesh, Vec<String>)> {
@@ -49,22 +44,31 @@ pub fn cavity(raw: &Mesh, is: Option<ContainerIs>) -> Result<(Mesh, Vec<String>)
     }
     let least = |share: f64| if is.is_some() && !was_open { 0.0 } else { share * solid.volume() };
     let mut held = Some(contents(&solid)).filter(|water| water.volume() > least(LEAST_HELD));
-    let mut upright = solid.bounds();
+    let mut upright = None;
     if held.is_none() {
         let turned = other_ways_up().map(|(up, turn)| {
             let vertices = solid.vertices.iter().map(|&p| turn * p).collect();
             let turned = Mesh { vertices, triangles: solid.triangles.clone() };
-            (up, turned.bounds(), contents(&turned))
+            let water = contents(&turned);
+            (up, turned, water)
         });
         let best = turned.into_iter().max_by(|a, b| a.2.volume().total_cmp(&b.2.volume()));
-        if let Some((up, bounds, water)) =
+        if let Some((up, turned, water)) =
             best.filter(|b| b.2.volume() > least(LEAST_HELD_IF_TURNED))
         {
             notes.push(format!("it opens towards {up}, so it was turned to open upwards"));
-            (held, upright) = (Some(water), bounds);
+            (held, upright) = (Some(water), Some(turned));
         }
     }
     let Some(water) = held else {
+        let is_sparse = solid.volume() < LEAST_FILLED * solid.bounds().size().element_product();
+        if let Some(bodies) = bodies(&solid).filter(|_| is_sparse && !was_open) {
+            return Err(Error::new(
+                format!("its {} bodies lie apart, so they would hold no water", bodies.len()),
+                "make the bin's panels touch or, if they are themselves the space to fill, say \
+                 --container-is cavity",
+            ));
+        }
         if is.is_some() && !was_open {
             return Err(Error::new(
                 "this shell would hold no water, so its inside can't be told from its outside",
@@ -73,6 +77,8 @@ pub fn cavity(raw: &Mesh, is: Option<ContainerIs>) -> Result<(Mesh, Vec<String>)
         }
         return Ok((solid, notes));
     };
+    let upright = upright.unwrap_or(solid);
+    let (water, upright) = (displaced(water, &upright)?, upright.bounds());
     let inside = water.bounds();
     let [x, y, z] = inside.size().to_array().map(|side| side as f32);
     notes.push(format!(
@@ -120,6 +126,17 @@ fn contents(solid: &Mesh) -> Mesh {
             covered.volume() > least && validity::mesh::require_solid(covered).is_ok()
         })
         .unwrap_or(water)
+}
+
+/// The water less the bodies that stand loose in it, such as a divider with some play.
+fn displaced(water: Mesh, solid: &Mesh) -> Result<Mesh> {
+    let inside = water.bounds();
+    let is_loose = |body: &&Mesh| {
+        let own = body.bounds();
+        inside.meets(own) && inside.union(own).size().truncate() == inside.size().truncate()
+    };
+    let bodies = bodies(solid).unwrap_or_default();
+    bodies.iter().filter(is_loose).try_fold(water, |water, body| boolean::difference(&water, body))
 }
 
 fn snapped(point: DVec3, level: f64, slack: f64) -> DVec3 {

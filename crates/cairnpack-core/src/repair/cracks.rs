@@ -10,7 +10,7 @@ use glam::I64Vec3;
 /// coordinates printed with five digits.
 const CRACK: f64 = 1e-4;
 
-fn widest(mesh: &Mesh) -> f64 {
+pub fn widest(mesh: &Mesh) -> f64 {
     CRACK * mesh.bounds().size().max_element()
 }
 

@@ -1,4 +1,4 @@
-//! How much of a mesh's volume is counted twice, because its shells overlap.
+//! How much of a mesh's volume is counted twice, because its surface runs through itself.
 
 use cairnpack_geom::mesh::{Mesh, area_vector, ray_crossing};
 use glam::{DVec2, DVec3, Vec3Swizzles};

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use cairnpack_geom::mesh::{Mesh, ray_crossing, sides, volume_of};
-use cairnpack_geom::{Bounds, BoxTree};
+use cairnpack_geom::mesh::{Mesh, sides, volume_of};
 
-use super::{cracks, doubling};
+use super::shells::Shells;
+use super::{boolean, cracks, doubling};
 use crate::{Result, validity};
 
-/// Shells that overlap by more than this share of the volume get a note.
-const NOTABLE_EXCESS: f64 = 0.005;
+/// A shell that runs through itself is rebuilt if it counts this share of its volume twice.
+const NOTABLE_EXCESS: f64 = 1e-3;
 /// The volume, as a share of the bounding box, that rounding leaves of faces that all cancel.
 const CANCELLED: f64 = 1e-9;
 
@@ -44,7 +44,12 @@ pub fn mend(raw: &Mesh) -> Result<(Mesh, Vec<String>)> {
     mend_with(raw, |_| None)
 }
 
-/// The same, with a step of the caller's once cracks are closed and neighbours wound alike.
+/// What is left of one solid without another, both of which are mended first.
+pub fn cut(raw: &Mesh, cutter: &Mesh) -> Result<Mesh> {
+    boolean::difference(&mend(raw)?.0, &mend(cutter)?.0)
+}
+
+/// Returns the solid as [`mend`] does, with a step of the caller's once cracks are closed and neighbours wound alike.
 pub(super) fn mend_with(
     raw: &Mesh,
     step: impl FnOnce(&mut Mesh) -> Option<String>,
@@ -52,14 +57,25 @@ pub(super) fn mend_with(
     validity::mesh::require_sound_numbers(raw)?;
     let mut mesh = raw.welded();
     let mut notes = Vec::new();
+    let mut is_open = !mesh.open_edges().is_empty();
+    if is_open {
+        notes.extend(note(cracks::join_vertices(&mut mesh), JOINED));
+        is_open = !mesh.open_edges().is_empty();
+    }
+    let with_repeats = mesh.triangles.clone();
+    if let Some(dropped) = note(drop_repeats(&mut mesh), REPEATS) {
+        let is_open_without = !mesh.open_edges().is_empty();
+        if is_open_without && !is_open {
+            // They are faces of solids that overlap, and each needs its own.
+            mesh.triangles = with_repeats;
+        } else {
+            is_open = is_open_without;
+            notes.push(dropped);
+        }
+    }
     let mut repair = |mesh: &mut Mesh, step: fn(&mut Mesh) -> usize, wording: Wording| {
         notes.extend(note(step(mesh), wording));
     };
-    if !mesh.open_edges().is_empty() {
-        repair(&mut mesh, cracks::join_vertices, JOINED);
-    }
-    repair(&mut mesh, drop_repeats, REPEATS);
-    let mut is_open = !mesh.open_edges().is_empty();
     // In a sound mesh, two such faces are where solids touch.
     if is_open || volume_of(mesh.faces()).abs() < CANCELLED * mesh.bounds().size().element_product()
     {
@@ -75,7 +91,12 @@ pub(super) fn mend_with(
         match_neighbours(&mut mesh);
     }
     let stepped = step(&mut mesh);
-    turn_outwards(&mut mesh);
+    let mut shells = Shells::of(&mesh);
+    let inside_out = inside_out(&shells);
+    if !inside_out.is_empty() {
+        inside_out.into_iter().for_each(|triangle| mesh.triangles[triangle].swap(1, 2));
+        shells = Shells::of(&mesh);
+    }
     let turned = as_given.iter().zip(&mesh.triangles).filter(|(old, new)| old != new).count();
     validity::mesh::require_solid(&mesh)?;
     if let Some(stepped) = stepped {
@@ -85,15 +106,18 @@ pub(super) fn mend_with(
     } else {
         notes.extend(note(turned, TURNED));
     }
-    let excess = doubling::excess(&mesh);
-    if excess > NOTABLE_EXCESS {
-        notes.push(format!(
-            "its shells overlap, so its volume and the densities come out about {:.0}% too high; \
-             export the union of its bodies to avoid that",
-            100.0 * excess
-        ));
+    let runs_through_itself = doubling::excess(&mesh) > NOTABLE_EXCESS;
+    if !runs_through_itself && shells.are_boundaries() {
+        return Ok((mesh, notes));
     }
-    Ok((mesh, notes))
+    let united = boolean::union(&shells)?;
+    validity::mesh::require_solid(&united)?;
+    match shells.all.len() {
+        1 if runs_through_itself => notes.push("united the parts of it that overlap".to_owned()),
+        1 => {}
+        count => notes.push(format!("united its {count} shells where they overlap or touch")),
+    }
+    Ok((united, notes))
 }
 
 /// Drops triangles that repeat an earlier one the same way round, and returns how many.
@@ -151,38 +175,13 @@ fn match_neighbours(mesh: &mut Mesh) {
     }
 }
 
-/// Turns each outermost shell that is inside out, together with the shells within it, so that
-/// cavities stay cavities.
-fn turn_outwards(mesh: &mut Mesh) {
-    let faces = |shell: &[usize]| shell.iter().map(|&i| mesh.face(i)).collect::<Vec<_>>();
-    let mut shells: Vec<(Vec<usize>, f64, Bounds)> = (mesh.shells().into_iter())
-        .map(|shell| {
-            let faces = faces(&shell);
-            (shell, volume_of(faces.iter().copied()), Bounds::of(faces.into_iter().flatten()))
-        })
-        .collect();
-    if shells.iter().all(|shell| shell.1 >= 0.0) {
-        return;
+/// The triangles of each outermost shell that is inside out, and of the shells within it, so that
+/// cavities stay cavities when they are turned.
+fn inside_out(shells: &Shells) -> Vec<usize> {
+    if shells.all.iter().all(|shell| shell.volume >= 0.0) {
+        return Vec::new();
     }
-    shells.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-    let members: Vec<(usize, usize)> =
-        (0..shells.len()).flat_map(|k| shells[k].0.iter().map(move |&i| (k, i))).collect();
-    let tree = BoxTree::new(members.iter().map(|&(_, i)| Bounds::of(mesh.face(i))));
-    let mut inverted: Vec<usize> = Vec::new();
-    for (k, (shell, volume, bounds)) in shells.iter().enumerate() {
-        let (point, mut windings) = (mesh.face(shell[0])[0], BTreeMap::<usize, i32>::new());
-        tree.visit(Bounds { low: point, high: point.with_z(f64::MAX) }, &mut |member| {
-            let (outer, face) = members[member];
-            if outer < k && shells[outer].2.union(*bounds) == shells[outer].2 {
-                *windings.entry(outer).or_default() += ray_crossing(mesh.face(face), point);
-            }
-        });
-        let outermost = windings.into_iter().find(|&(_, winding)| winding != 0);
-        if outermost.map_or(*volume, |(outer, _)| shells[outer].1) < 0.0 {
-            inverted.extend(shell);
-        }
-    }
-    for triangle in inverted {
-        mesh.triangles[triangle].swap(1, 2);
-    }
+    let outermost = |k: usize| &shells.all[shells.around(k).first().copied().unwrap_or(k)];
+    let turned = (0..shells.all.len()).filter(|&k| outermost(k).volume < 0.0);
+    turned.flat_map(|k| shells.all[k].triangles.iter().copied()).collect()
 }

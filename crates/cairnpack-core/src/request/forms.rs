@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Value;
-use crate::repair::ContainerIs;
+use crate::reading::{Bodies, ContainerIs};
 use crate::words::split_quantity;
 use crate::{Error, Result, Unit};
 
@@ -202,6 +202,7 @@ macro_rules! choices {
 }
 
 choices!(ContainerIs, "kind of container", "cavity" => Cavity, "shell" => Shell);
+choices!(Bodies, "way to pour bodies", "mixture" => Mixture, "one" => One);
 
 /// What a word stands for, in any letter case.
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! A table with a row for each body.
 
-use cairnpack_core::{Layout, Result, Rotation, transform};
+use cairnpack_core::{Layout, MassUnit, Result, Rotation, transform};
 
 use super::{Particle, particles};
 use crate::table::{Cell, encode_rows};
@@ -12,7 +12,7 @@ pub fn encode(layout: &Layout) -> Result<Vec<u8>> {
     let dimension = layout.dimension;
     let pose = if dimension == 2 { HEADER_2D } else { HEADER_3D };
     let header = format!(
-        "body name shape kind {pose} diameter scale mirror sheet mass fixed id group units"
+        "body name shape kind {pose} diameter scale mirror sheet mass fixed id group units mass_units"
     );
     let row = |body: Particle| {
         let own = body.placement;
@@ -28,6 +28,7 @@ pub fn encode(layout: &Layout) -> Result<Vec<u8>> {
         row.extend(numbers.into_iter().map(Cell::from));
         row.extend([own.mirror.into(), own.sheet.into(), own.mass.into(), own.fixed.into()]);
         row.extend([own.id.into(), own.group.into(), layout.units.map(String::from).into()]);
+        row.push(layout.mass_units.map(MassUnit::symbol).into());
         row
     };
     let header = header.split(' ').map(Cell::from).collect();

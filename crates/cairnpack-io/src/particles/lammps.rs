@@ -24,6 +24,7 @@ pub fn encode(layout: &Layout, sheet: usize) -> Result<Vec<u8>> {
     require_balls(layout)?;
     let Cell { bodies, bounds } = Cell::new(layout, sheet);
     let factor = layout.units.map_or(1.0, |unit| unit.in_units_of(Unit::Metre));
+    let mass_factor = layout.units.and(layout.mass_units).map_or(1.0, |unit| unit.grams() / 1e3);
     let style = if layout.units.is_some() { "si" } else { "lj" };
     let mut text = format!(
         "LAMMPS data file via cairnpack {}, dimension {}, units = {style}\n\n{} atoms\n{} atom types\n\n",
@@ -43,7 +44,7 @@ pub fn encode(layout: &Layout, sheet: usize) -> Result<Vec<u8>> {
         let diameter = 2.0 * body.radius * factor;
         // LAMMPS takes the mass of a sphere, in 2D too.
         let volume = PI / 6.0 * diameter * diameter * diameter;
-        let density = body.placement.mass.map_or(1.0, |mass| mass / volume);
+        let density = body.placement.mass.map_or(1.0, |mass| mass * mass_factor / volume);
         let values =
             numbers([diameter, density].into_iter().chain((body.centre * factor).to_array()));
         text += &format!("{} {} {values}\n", body.index + 1, body.placement.shape + 1);

@@ -2,17 +2,20 @@
 
 mod model;
 mod package;
+mod slicer;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use cairnpack_core::limits::require_few;
+use cairnpack_core::repair::cut;
 use cairnpack_core::{Error, Result, Unit};
 use cairnpack_geom::mesh::Mesh;
 use glam::{DAffine3, DVec3};
 
 use model::{Model, Object, Tally, Use};
 use package::Package;
+use slicer::{Role, Volumes};
 
 const MAX_USES: usize = 100_000;
 const MAX_DEPTH: usize = 64;
@@ -32,18 +35,24 @@ pub struct Build {
     pub notes: Vec<String>,
 }
 
+/// An object in its place, and what its mesh is for.
+type Placed = (Address, DAffine3, Role);
+
 /// A walk through the components, which copies no triangle until all are known to fit.
 struct Walk {
     package: Package,
     tally: Tally,
     models: BTreeMap<String, Model>,
+    root: String,
+    volumes: BTreeMap<u32, Volumes>,
     unit: Unit,
     /// The objects that the walk is within.
     within: Vec<Address>,
-    placed: Vec<(Address, DAffine3)>,
+    placed: Vec<Placed>,
     size: usize,
     uses: usize,
     aids: usize,
+    negatives: usize,
 }
 
 impl Walk {
@@ -61,14 +70,20 @@ impl Walk {
         self.models[part].unit.unwrap_or(self.unit)
     }
 
-    fn place(&mut self, from: &str, used: &Use, outer: DAffine3) -> Result<()> {
+    fn volumes(&self, (part, id): &Address) -> Option<&Volumes> {
+        self.volumes.get(id).filter(|_| *part == self.root)
+    }
+
+    /// `role` is what a slicer says of the object, or of one that it is a component of.
+    fn place(&mut self, from: &str, used: &Use, outer: DAffine3, role: Role) -> Result<()> {
         let address = (used.part.as_deref().unwrap_or(from).to_owned(), used.object);
         let (part, id) = (&address.0, used.object);
         if self.within.contains(&address) {
             return Err(malformed(format!("object {id} is a component of itself")).at(part));
         }
         let Object { mesh, components, is_aid, unread } = self.object(&address)?;
-        if *is_aid {
+        // Bambu Studio gives negative parts the type of an aid.
+        if role == Role::Aid || (*is_aid && role != Role::Negative) {
             self.aids += 1;
             return Ok(());
         }
@@ -88,23 +103,51 @@ impl Walk {
         }
         let factor = self.unit_of(part).in_units_of(self.unit_of(from));
         let map = outer * used.transform * DAffine3::from_scale(DVec3::splat(factor));
-        self.placed.push((address.clone(), map));
+        self.placed.push((address.clone(), map, role));
         self.within.push(address.clone());
-        components.iter().try_for_each(|component| self.place(part, component, map))?;
+        for (i, component) in components.iter().enumerate() {
+            let own = self.volumes(&address).and_then(|all| all.role_of(i, component.object));
+            self.place(part, component, map, own.map_or(role, |own| own.max(role)))?;
+        }
         self.within.pop();
         Ok(())
     }
 
-    fn mesh(&self) -> Mesh {
-        let mut all = Mesh::default();
-        for ((part, id), map) in &self.placed {
-            let (own, first) = (&self.models[part].objects[id].mesh, all.vertices.len() as u32);
-            all.vertices.extend(own.vertices.iter().map(|&corner| map.transform_point3(corner)));
+    /// The role of each triangle of an object.
+    fn roles(&mut self, address @ (part, id): &Address, role: Role) -> Result<Vec<Role>> {
+        let mut roles = vec![role; self.models[part].objects[id].mesh.triangles.len()];
+        let runs = self.volumes(address).map(|own| own.runs.clone()).unwrap_or_default();
+        let mut next = 0;
+        for (run, own) in runs.into_iter().filter(|run| run.1 > role) {
+            let follows = *run.start() >= std::mem::replace(&mut next, *run.end());
+            let unsound = || malformed(format!("a slicer's volume doesn't match object {id}"));
+            roles.get_mut(run).filter(|_| follows).ok_or_else(unsound)?.fill(own);
+            *(if own == Role::Aid { &mut self.aids } else { &mut self.negatives }) += 1;
+        }
+        self.negatives += usize::from(role == Role::Negative && !roles.is_empty());
+        Ok(roles)
+    }
+
+    /// The solid of one build item, whose negative parts cut no other.
+    fn mesh(&mut self, placed: &[Placed]) -> Result<Mesh> {
+        let (mut solid, mut negative) = (Mesh::default(), Mesh::default());
+        for (address @ (part, id), map, role) in placed {
+            let roles = self.roles(address, *role)?;
+            let own = &self.models[part].objects[id].mesh;
             let is_mirrored = map.matrix3.determinant() < 0.0;
             let wound = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
-            all.triangles.extend(own.triangles.iter().map(|t| wound(t).map(|i| first + i)));
+            for (all, wanted) in [(&mut solid, Role::Solid), (&mut negative, Role::Negative)] {
+                if roles.contains(&wanted) {
+                    let kept = own.triangles.iter().zip(&roles).filter(|own| *own.1 == wanted);
+                    let vertices = own.vertices.iter().map(|&corner| map.transform_point3(corner));
+                    all.append(vertices, kept.map(|own| wound(own.0)));
+                }
+            }
         }
-        all
+        if solid.triangles.is_empty() || negative.triangles.is_empty() {
+            return Ok(solid);
+        }
+        cut(&solid, &negative).map_err(|error| error.at("an object with negative parts"))
     }
 }
 
@@ -120,15 +163,42 @@ pub fn read(path: &Path) -> Result<Build> {
         ));
     }
     let models = BTreeMap::from([(root.clone(), model)]);
-    let (within, placed) = (Vec::new(), Vec::new());
-    let mut walk = Walk { package, tally, models, unit, within, placed, size: 0, uses: 0, aids: 0 };
-    items.iter().try_for_each(|item| walk.place(&root, item, DAffine3::IDENTITY))?;
-    let mut notes = Vec::new();
-    if items.len() > 1 {
-        notes.push(format!("its {} build items make one rigid part", items.len()));
+    let mut walk = Walk {
+        volumes: slicer::read(&mut package)?,
+        package,
+        tally,
+        models,
+        root: root.clone(),
+        unit,
+        within: Vec::new(),
+        placed: Vec::new(),
+        size: 0,
+        uses: 0,
+        aids: 0,
+        negatives: 0,
+    };
+    let mut placed = Vec::new();
+    for item in &items {
+        walk.place(&root, item, DAffine3::IDENTITY, Role::Solid)?;
+        placed.push(std::mem::take(&mut walk.placed));
     }
+    let mut mesh = Mesh::default();
+    for item in &placed {
+        let own = walk.mesh(item)?;
+        mesh.append(own.vertices, own.triangles);
+    }
+    if mesh.triangles.is_empty() && walk.aids + walk.negatives > 0 {
+        return Err(Error::new(
+            "nothing solid is left without its supports, modifiers and negative parts",
+            "put the part on the plate, and save it again",
+        ));
+    }
+    let mut notes = Vec::new();
     if walk.aids > 0 {
         notes.push(format!("left out its supports and modifiers ({})", walk.aids));
     }
-    Ok(Build { mesh: walk.mesh(), unit, notes })
+    if walk.negatives > 0 {
+        notes.push(format!("cut out its negative parts ({})", walk.negatives));
+    }
+    Ok(Build { mesh, unit, notes })
 }

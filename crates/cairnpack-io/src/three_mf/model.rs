@@ -1,6 +1,6 @@
 //! One model part of a 3MF file: its objects, and what it builds of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use cairnpack_core::limits::require_few;
@@ -8,8 +8,26 @@ use cairnpack_core::{Error, Result, Unit};
 use cairnpack_geom::mesh::Mesh;
 use glam::{DAffine3, DVec3};
 
-use super::package::{Package, Tag, part_name};
+use super::package::{Package, Tag, number, part_name};
+use super::slicer::is_cura_aid;
 use super::{MAX_USES, SIMPLIFY, malformed};
+
+/// The extensions that a file may require. Those that only add colours or names are passed over,
+/// and an object whose form depends on one is refused by itself.
+const KNOWN_EXTENSIONS: [&str; 10] = [
+    "core",
+    "production",
+    "material",
+    "trianglesets",
+    "slice",
+    "beamlattice",
+    "booleanoperations",
+    "displacement",
+    "volumetric",
+    "implicit",
+];
+const SCHEMAS: [&str; 2] =
+    ["http://schemas.microsoft.com/3dmanufacturing/", "http://schemas.3mf.io/3dmanufacturing/"];
 
 /// A build item or a component.
 #[derive(Clone)]
@@ -37,11 +55,6 @@ pub struct Model {
     pub build: Vec<Use>,
 }
 
-fn number<T: FromStr>(key: &str, text: Option<&str>) -> Result<T> {
-    let text = text.ok_or_else(|| malformed(format!("`{key}` is missing")))?;
-    text.trim().parse().map_err(|_| malformed(format!("`{key}` is `{text:.40}`")))
-}
-
 fn three<T: FromStr>(tag: &Tag, keys: [&str; 3]) -> Result<[T; 3]> {
     let values = tag.values(keys)?;
     let [a, b, c] = [0, 1, 2].map(|i| number(keys[i], values[i].as_deref()));
@@ -64,6 +77,21 @@ fn use_of(tag: &Tag) -> Result<Use> {
         object: number("objectid", object.as_deref())?,
         transform: map.as_deref().map_or(Ok(DAffine3::IDENTITY), transform)?,
     })
+}
+
+fn require_known_extension(model: &Tag, prefix: &str) -> Result<()> {
+    let namespace = model.namespace(prefix)?.unwrap_or_else(|| prefix.to_owned());
+    let name = SCHEMAS.iter().find_map(|schemas| namespace.strip_prefix(schemas));
+    let is_known = |known: &&str| {
+        name.and_then(|name| name.strip_prefix(known)).is_some_and(|rest| rest.starts_with('/'))
+    };
+    match KNOWN_EXTENSIONS.iter().any(is_known) {
+        true => Ok(()),
+        false => Err(Error::new(
+            format!("it requires the extension `{namespace:.200}`, which is not supported"),
+            "export it as a plain mesh, in 3MF or STL",
+        )),
+    }
 }
 
 /// How many triangles, vertices, and objects or uses of them, have been read from all parts.
@@ -93,15 +121,21 @@ impl Model {
             tally.count(tag.name())?;
             match (tag.name(), open.and_then(|id| model.objects.get_mut(&id))) {
                 ("model", _) => {
-                    let [unit] = tag.values(["unit"])?;
+                    let [unit, required] = tag.values(["unit", "requiredextensions"])?;
+                    let required: BTreeSet<_> =
+                        required.iter().flat_map(|all| all.split_whitespace()).collect();
+                    required.iter().try_for_each(|prefix| require_known_extension(tag, prefix))?;
                     model.unit = unit.map(|unit| unit.parse()).transpose()?;
                 }
                 ("object", _) => {
-                    let [id, kind] = tag.values(["id", "type"])?;
+                    let [id, kind, resolution] = tag.values(["id", "type", "meshresolution"])?;
                     let id = number("id", id.as_deref())?;
                     let is_aid =
                         matches!(kind.as_deref(), Some("support" | "solidsupport" | "other"));
-                    if model.objects.insert(id, Object { is_aid, ..Object::default() }).is_some() {
+                    let unread =
+                        (resolution.as_deref() == Some("lowres")).then_some("a stack of slices");
+                    let object = Object { is_aid, unread, ..Object::default() };
+                    if model.objects.insert(id, object).is_some() {
                         return Err(malformed(format!("two objects have the id {id}")));
                     }
                     open = Some(id);
@@ -123,6 +157,7 @@ impl Model {
                     object.mesh.triangles.push(corners);
                 }
                 ("component", Some(object)) => object.components.push(use_of(tag)?),
+                ("metadata" | "setting", Some(object)) => object.is_aid |= is_cura_aid(tag)?,
                 ("beamlattice", Some(object)) => object.unread = Some("a lattice of beams"),
                 ("booleanshape", Some(object)) => object.unread = Some("a Boolean operation"),
                 ("displacementmesh", Some(object)) => object.unread = Some("a displaced mesh"),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
+use std::str::FromStr;
 
 use cairnpack_core::{Error, Result};
 use quick_xml::events::{BytesStart, Event};
@@ -21,17 +22,33 @@ const MAX_NESTING: usize = 64;
 const RELATIONSHIPS: &str = "_rels/.rels";
 const USUAL_ROOT: &str = "3d/3dmodel.model";
 
+pub fn number<T: FromStr>(key: &str, text: Option<&str>) -> Result<T> {
+    let text = text.ok_or_else(|| malformed(format!("`{key}` is missing")))?;
+    text.trim().parse().map_err(|_| malformed(format!("`{key}` is `{text:.40}`")))
+}
+
 /// The form of a part's name in which equal names are equal.
 pub fn part_name(name: &str) -> String {
     name.replace('\\', "/").trim_start_matches('/').to_lowercase()
 }
 
 /// An element's start, whose names are taken without their prefixes.
-pub struct Tag<'a>(BytesStart<'a>);
+pub struct Tag<'a>(BytesStart<'a>, &'a str);
 
 impl Tag<'_> {
     pub fn name(&self) -> &str {
         self.0.local_name().into_inner()
+    }
+
+    /// The text of a `metadata` or `setting`, which is visited a second time if it has any.
+    pub fn text(&self) -> &str {
+        self.1
+    }
+
+    /// The namespace that this element binds to a prefix.
+    pub fn namespace(&self, prefix: &str) -> Result<Option<String>> {
+        let binding = self.0.try_get_attribute(&format!("xmlns:{prefix}")).map_err(malformed)?;
+        Ok(binding.map(|own| own.value.into_owned()))
     }
 
     /// The values of some attributes.
@@ -84,6 +101,11 @@ impl Package {
         Ok(root.unwrap_or_else(|| USUAL_ROOT.into()))
     }
 
+    /// The names of all its parts.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.parts.keys()
+    }
+
     /// Calls `visit` with each element of a part.
     pub fn read(&mut self, name: &str, visit: impl FnMut(&Tag) -> Result<()>) -> Result<()> {
         let missing = || malformed(format!("it has no part `{name}`"));
@@ -101,6 +123,7 @@ impl Package {
 fn elements(xml: impl Read, mut visit: impl FnMut(&Tag) -> Result<()>) -> Result<()> {
     let mut reader = Reader::from_reader(BufReader::new(xml).take(MAX_EVENT_BYTES));
     let (mut buffer, mut depth) = (Vec::new(), 0_usize);
+    let mut awaits_text = None;
     loop {
         buffer.clear();
         reader.get_mut().set_limit(MAX_EVENT_BYTES);
@@ -109,15 +132,23 @@ fn elements(xml: impl Read, mut visit: impl FnMut(&Tag) -> Result<()>) -> Result
             return Err(malformed("a tag or a text is longer than 16 MB"));
         }
         let at_byte = |error: Error| error.at(format!("byte {}", reader.buffer_position()));
+        let before = awaits_text.take();
         match event.map_err(|error| at_byte(malformed(error)))? {
             Event::Start(_) if depth == MAX_NESTING => {
                 return Err(at_byte(malformed("its elements are nested too deeply")));
             }
             Event::Start(start) => {
                 depth += 1;
-                visit(&Tag(start)).map_err(at_byte)?;
+                let tag = Tag(start, "");
+                visit(&tag).map_err(at_byte)?;
+                if matches!(tag.name(), "metadata" | "setting") {
+                    awaits_text = Some(tag.0.into_owned());
+                }
             }
-            Event::Empty(start) => visit(&Tag(start)).map_err(at_byte)?,
+            Event::Text(text) => {
+                before.map_or(Ok(()), |start| visit(&Tag(start, text.trim()))).map_err(at_byte)?;
+            }
+            Event::Empty(start) => visit(&Tag(start, "")).map_err(at_byte)?,
             Event::End(_) => depth = depth.saturating_sub(1),
             Event::Eof if depth > 0 => return Err(malformed("it is cut off")),
             Event::Eof => return Ok(()),

@@ -64,7 +64,9 @@ pub fn read_shapes(
     container: Option<&Value>,
     units: Option<Unit>,
 ) -> Result<(Layout, Vec<String>)> {
-    let reader = Reader { folder: Path::new(""), units, container_is: None };
+    // Placements count the shapes, so each stays one.
+    let bodies = Some(cairnpack_core::reading::Bodies::One);
+    let reader = Reader { folder: Path::new(""), units, container_is: None, bodies };
     let container = container.map(ShapeInput::from_value).transpose()?;
     let read = reader.in_one_unit(&Vec::from_value(shapes)?, container.as_ref(), units)?;
     let mut layout = Layout::new(read.dimension.unwrap_or(3), read.container, read.shapes);

@@ -30,6 +30,7 @@ pub struct Outcome<'a> {
     /// Whether a given count was poured, and not a fill.
     pub is_counted: bool,
     pub layouts: Option<String>,
+    pub mass_units: Option<&'static str>,
 }
 
 impl Outcome<'_> {
@@ -124,6 +125,7 @@ impl<'a> Runner<'a> {
             notes: Vec::new(),
             is_counted: false,
             layouts: None,
+            mass_units: None,
         };
         if let Err(error) = guarded(|| self.fill(&mut outcome, folder)) {
             (outcome.reused, outcome.failures) = (0, vec![(None, error)]);
@@ -140,6 +142,7 @@ impl<'a> Runner<'a> {
         let answer = |seed: u64| received.and_then(|received| received.get(&seed));
         let reused = |&seed: &u64| answer(seed).map_or_else(|| records.load(seed), |_| None);
         let saved: Vec<Option<Run>> = seeds.iter().map(reused).collect();
+        outcome.mass_units = options.mass_units.map(crate::MassUnit::symbol);
         outcome.reused = saved.iter().flatten().count();
         (outcome.notes, outcome.is_counted) = (notes, options.count.is_some());
         // A stopped sweep still gathers what is saved, so that its tables lose no row.

@@ -109,7 +109,7 @@ fn summary(study: &Study, outcomes: &[Outcome]) -> Table {
     for (figure, _) in FIGURES {
         columns.extend(names(&STATISTICS).map(|statistic| format!("{figure}_{statistic}")));
     }
-    columns.extend(names(&REPORT_COLUMNS).chain(["layouts".into()]));
+    columns.extend(names(&REPORT_COLUMNS).chain(["layouts", "mass_units"].map(String::from)));
     let mut table = headed(study, columns);
     for outcome in outcomes {
         let report = outcome.report.as_ref();
@@ -118,7 +118,7 @@ fn summary(study: &Study, outcomes: &[Outcome]) -> Table {
             row.extend(cells(&STATISTICS, report.and_then(figure).as_ref()));
         }
         row.extend(cells(&REPORT_COLUMNS, report));
-        row.push(outcome.layouts.as_deref().into());
+        row.extend([outcome.layouts.as_deref().into(), outcome.mass_units.into()]);
         table.push(row);
     }
     table

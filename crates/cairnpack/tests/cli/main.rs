@@ -17,6 +17,7 @@ mod pinned;
 mod results;
 mod saved_otherwise;
 mod scatter;
+mod solids;
 mod stand;
 mod stand_lists;
 mod stored;
