@@ -53,7 +53,7 @@ fn assert_near(found: f64, wanted: f64, name: &str) {
 #[test]
 fn shells_that_meet_have_the_volume_and_the_surface_of_their_union() {
     let cube = [[0, 0, 0], [4, 4, 4]];
-    let cases: [(&str, &[Block], f64, f64); 13] = [
+    let cases: [(&str, &[Block], f64, f64); 14] = [
         ("corner in corner", &[cube, [[2, 2, 2], [6, 6, 6]]], 120.0, 168.0),
         ("flush", &[cube, [[2, 0, 0], [6, 4, 4]]], 96.0, 128.0),
         ("the same floor", &[cube, [[0, 0, 0], [4, 4, 6]]], 96.0, 128.0),
@@ -64,6 +64,7 @@ fn shells_that_meet_have_the_volume_and_the_surface_of_their_union() {
         ("edge to edge", &[cube, [[4, 4, 1], [6, 6, 3]]], 72.0, 120.0),
         ("wholly within", &[cube, [[1, 1, 1], [2, 2, 2]]], 64.0, 96.0),
         ("one inside out", &[cube, [[5, 5, 5], [3, 3, 3]]], 71.0, 114.0),
+        ("inside out, and jutting", &[cube, [[3, 3, 5], [1, 1, 1]]], 68.0, 104.0),
         ("a cavity", &[cube, [[3, 3, 3], [1, 1, 1]], [[1, 1, 4], [2, 2, 5]]], 57.0, 124.0),
         ("half filled", &[cube, [[3, 3, 3], [1, 1, 1]], [[0, 0, -1], [4, 4, 2]]], 76.0, 128.0),
         ("panels", &PANELS, 1404.0, 2.0 * 480.0 + 88.0 * 12.0 + 80.0 * 11.0),
@@ -136,4 +137,16 @@ fn a_flush_cut_leaves_no_skin() {
         assert_near(left.volume(), 60.0, "volume");
         assert_near(left.area(), 110.0, "area");
     }
+}
+
+#[test]
+fn a_shell_that_runs_through_itself_counts_nothing_twice() {
+    // A C whose upper arm is bent down into the lower one.
+    let cells = [[0, 0, 0], [1, 0, 0], [2, 0, 0], [0, 0, 1], [0, 0, 2], [1, 0, 2], [2, 0, 2]];
+    let mut bent = solids::polycube(&cells);
+    let low = bent.bounds().low;
+    let is_tip = |p: &&mut DVec3| p.x - low.x == 3.0 && p.z - low.z >= 2.0;
+    bent.vertices.iter_mut().filter(is_tip).for_each(|p| p.z -= 2.0);
+    assert_near(bent.volume(), 7.0, "as given");
+    assert_near(mend(&bent).unwrap().0.volume(), 6.75, "united");
 }

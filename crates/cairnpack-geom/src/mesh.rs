@@ -150,19 +150,63 @@ impl Mesh {
         welded
     }
 
+    /// Visits each edge, in order, with the sides that run along it, in the order of their triangles.
+    pub fn visit_edges(&self, mut visit: impl FnMut((u32, u32), &[Side])) {
+        // A counting sort by the lower end, which is quicker than a hash table or one large sort.
+        let mut ends = vec![0; self.vertices.len() + 1];
+        for (a, b) in self.triangles.iter().flat_map(|&own| sides(own)) {
+            ends[a.min(b) as usize + 1] += 1;
+        }
+        (1..ends.len()).for_each(|i| ends[i] += ends[i - 1]);
+        let mut all = vec![Side(0); 3 * self.triangles.len()];
+        for (i, &triangle) in (0_u64..).zip(&self.triangles) {
+            for (a, b) in sides(triangle) {
+                let next: &mut usize = &mut ends[a.min(b) as usize];
+                all[*next] = Side(u64::from(a.max(b)) << 32 | i << 1 | u64::from(a < b));
+                *next += 1;
+            }
+        }
+        let mut start = 0;
+        for (low, end) in (0..).zip(ends) {
+            let own = &mut all[std::mem::replace(&mut start, end)..end];
+            own.sort_unstable();
+            for edge in own.chunk_by(|a, b| a.high() == b.high()) {
+                visit((low, edge[0].high()), edge);
+            }
+        }
+    }
+
     /// The edges that are not run through equally often in both directions, in order.
     pub fn open_edges(&self) -> Vec<(u32, u32)> {
-        // Sorted and not hashed, since a large table misses the cache at every look.
-        let key = |(a, b): (u32, u32)| {
-            u64::from(a.min(b)) << 33 | u64::from(a.max(b)) << 1 | u64::from(a < b)
-        };
-        let mut keys: Vec<u64> =
-            self.triangles.iter().flat_map(|&own| sides(own)).map(key).collect();
-        keys.sort_unstable();
-        let is_open =
-            |run: &&[u64]| 2 * run.iter().filter(|&key| key & 1 == 1).count() != run.len();
-        let open = keys.chunk_by(|a, b| a >> 1 == b >> 1).filter(is_open);
-        open.map(|run| ((run[0] >> 33) as u32, (run[0] >> 1) as u32)).collect()
+        let mut open = Vec::new();
+        self.visit_edges(|edge, sides| {
+            if sides.iter().map(|side| side.way()).sum::<i32>() != 0 {
+                open.push(edge);
+            }
+        });
+        open
+    }
+}
+
+/// One triangle's side along an edge.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Side(u64);
+
+impl Side {
+    /// The index of its triangle.
+    #[inline]
+    pub fn triangle(self) -> usize {
+        (self.0 as u32 >> 1) as usize
+    }
+
+    /// 1 if it runs from the edge's lower vertex to the higher, else −1.
+    #[inline]
+    pub fn way(self) -> i32 {
+        2 * (self.0 & 1) as i32 - 1
+    }
+
+    fn high(self) -> u32 {
+        (self.0 >> 32) as u32
     }
 }
 

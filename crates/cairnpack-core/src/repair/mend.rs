@@ -1,8 +1,6 @@
 //! Turns the triangles of a file into a proper solid, where that takes no guess about its form.
 
-use std::collections::BTreeMap;
-
-use cairnpack_geom::mesh::{Mesh, sides, volume_of};
+use cairnpack_geom::mesh::{Mesh, volume_of};
 
 use super::shells::Shells;
 use super::{boolean, cracks, doubling};
@@ -133,26 +131,15 @@ fn drop_repeats(mesh: &mut Mesh) -> usize {
     before - mesh.triangles.len()
 }
 
-/// For each edge, the triangles along it and whether they run from its lower vertex to its higher.
-fn users_of_edges(mesh: &Mesh) -> BTreeMap<(u32, u32), Vec<(usize, bool)>> {
-    let mut users: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (i, &triangle) in mesh.triangles.iter().enumerate() {
-        for (a, b) in sides(triangle) {
-            users.entry((a.min(b), a.max(b))).or_default().push((i, a < b));
-        }
-    }
-    users
-}
-
 /// Winds each connected surface the way that most of its triangles are wound.
 fn match_neighbours(mesh: &mut Mesh) {
     let mut neighbours = vec![Vec::new(); mesh.triangles.len()];
-    for users in users_of_edges(mesh).values() {
-        if let [(a, a_way), (b, b_way)] = users[..] {
-            neighbours[a].push((b, a_way == b_way));
-            neighbours[b].push((a, a_way == b_way));
+    mesh.visit_edges(|_, sides| {
+        if let [a, b] = sides {
+            neighbours[a.triangle()].push((b.triangle(), a.way() == b.way()));
+            neighbours[b.triangle()].push((a.triangle(), a.way() == b.way()));
         }
-    }
+    });
     let mut seen = vec![false; mesh.triangles.len()];
     for start in 0..mesh.triangles.len() {
         if std::mem::replace(&mut seen[start], true) {

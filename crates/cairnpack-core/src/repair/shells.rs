@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use cairnpack_geom::mesh::{Mesh, area_vector, ray_crossing, sides, volume_of};
+use cairnpack_geom::mesh::{Mesh, area_vector, ray_crossing, volume_of};
 use cairnpack_geom::{Bounds, BoxTree, UnionFind};
 use manifold_rust::collider::distance_triangle_triangle_squared;
 use manifold_rust::linalg::Vec3;
@@ -17,6 +17,7 @@ pub struct Shell {
     pub triangles: Vec<usize>,
     /// Negative if it faces inwards.
     pub volume: f64,
+    bounds: Bounds,
 }
 
 pub struct Shells<'a> {
@@ -24,7 +25,7 @@ pub struct Shells<'a> {
     /// The largest first.
     pub all: Vec<Shell>,
     /// Whether some edge has more than two faces, as where solids touch.
-    pub share_edges: bool,
+    share_edges: bool,
     /// Surfaces that come this near each other touch.
     pub reach: f64,
     /// Each triangle's shell.
@@ -34,28 +35,21 @@ pub struct Shells<'a> {
 
 impl<'a> Shells<'a> {
     pub fn of(mesh: &'a Mesh) -> Self {
-        let mut users = Vec::with_capacity(3 * mesh.triangles.len());
-        for (i, &triangle) in (0_u32..).zip(&mesh.triangles) {
-            let key = |(a, b): (u32, u32)| (u64::from(a.min(b)) << 32 | u64::from(a.max(b)), a < b);
-            users.extend(
-                sides(triangle).map(key).map(|(edge, way)| (edge, i << 1 | u32::from(way))),
-            );
-        }
-        users.sort_unstable();
         let (mut linked, mut share_edges) = (UnionFind::new(mesh.triangles.len()), false);
-        for edge in users.chunk_by(|a, b| a.0 == b.0) {
-            share_edges |= edge.len() > 2;
+        mesh.visit_edges(|_, sides| {
+            share_edges |= sides.len() > 2;
             // Files list one body after another, so faces that follow each other belong together.
             let mut unmatched = 0;
-            for two in edge.windows(2) {
-                unmatched += if two[0].1 & 1 == 1 { 1 } else { -1 };
+            for two in sides.windows(2) {
+                unmatched += two[0].way();
                 if unmatched != 0 {
-                    linked.link(two[0].1 as usize >> 1, two[1].1 as usize >> 1);
+                    linked.link(two[0].triangle(), two[1].triangle());
                 }
             }
-        }
+        });
         let shell = |triangles: Vec<usize>| Shell {
             volume: volume_of(triangles.iter().map(|&i| mesh.face(i))),
+            bounds: Bounds::of(triangles.iter().flat_map(|&i| mesh.face(i))),
             triangles,
         };
         let mut all: Vec<Shell> = linked.groups().into_iter().map(shell).collect();
@@ -80,7 +74,11 @@ impl<'a> Shells<'a> {
 
     /// The larger shells that one lies wholly within, from the outermost.
     pub fn around(&self, k: usize) -> Vec<usize> {
-        let Shell { triangles, volume } = &self.all[k];
+        let Shell { triangles, volume, bounds } = &self.all[k];
+        let may_hold = |j: usize| {
+            let room = self.all[j].bounds.padded(self.reach);
+            j < k && room.union(*bounds) == room
+        };
         let mut around: Option<Vec<usize>> = (k == 0).then(Vec::new);
         for &i in triangles.iter().step_by(triangles.len().div_ceil(SAMPLES)) {
             if around.as_ref().is_some_and(Vec::is_empty) {
@@ -92,7 +90,7 @@ impl<'a> Shells<'a> {
             let point = (a + b + c) / 3.0 - outwards * self.reach / 100.0;
             let mut windings = BTreeMap::<usize, i32>::new();
             self.tree().visit(Bounds { low: point, high: point.with_z(f64::MAX) }, &mut |j| {
-                if self.owners[j] < k {
+                if may_hold(self.owners[j]) {
                     *windings.entry(self.owners[j]).or_default() +=
                         ray_crossing(self.mesh.face(j), point);
                 }

@@ -91,7 +91,8 @@ fn masses_keep_their_unit() {
         folder.run(&format!("pour sphere:30mm {ONCE} {flags} -o a.json"), 0);
         let layout: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
         assert_eq!(layout["mass_units"], unit);
-        folder.run("export a.json -o a.lmp -o a.csv", 0);
+        folder.run("export a.json -o a.lmp", 0);
+        folder.run("export a.json -o a.csv", 0);
         assert_eq!(cell(&folder, "a.csv", "mass_units"), unit.as_str().unwrap_or(""));
         let data = text(&folder, "a.lmp");
         let atom = data.lines().last().unwrap().split(' ');
