@@ -1,4 +1,4 @@
-"""Writes small STEP files: a box, or a round bar."""
+"""Writes small STEP files: boxes, or a round bar."""
 
 import itertools
 import math
@@ -47,15 +47,15 @@ class Step:
             f"(CONVERSION_BASED_UNIT('INCH',{inch}) LENGTH_UNIT() NAMED_UNIT({length}))"
         )
 
-    def text(self, faces, unit):
-        shell = self.add(f"CLOSED_SHELL('',({','.join(faces)}))")
-        solid = self.add(f"MANIFOLD_SOLID_BREP('',{shell})")
+    def text(self, solids, unit):
+        shells = [self.add(f"CLOSED_SHELL('',({','.join(faces)}))") for faces in solids]
+        breps = ",".join(self.add(f"MANIFOLD_SOLID_BREP('',{shell})") for shell in shells)
         angle = self.add("(NAMED_UNIT(*) PLANE_ANGLE_UNIT() SI_UNIT($,.RADIAN.))")
         space = self.add(
             f"(GEOMETRIC_REPRESENTATION_CONTEXT(3) GLOBAL_UNIT_ASSIGNED_CONTEXT(({self.unit(unit)},"
             f"{angle})) REPRESENTATION_CONTEXT('',''))"
         )
-        form = self.add(f"ADVANCED_BREP_SHAPE_REPRESENTATION('',({solid}),{space})")
+        form = self.add(f"ADVANCED_BREP_SHAPE_REPRESENTATION('',({breps}),{space})")
         application = self.add("APPLICATION_CONTEXT('automotive design')")
         context = self.add(f"PRODUCT_CONTEXT('',{application},'mechanical')")
         product = self.add(f"PRODUCT('part','part','',({context}))")
@@ -73,10 +73,14 @@ class Step:
         return "\n".join([*start, *self.lines, "ENDSEC;", "END-ISO-10303-21;", ""])
 
 
-def box(size, unit):
+def box(size, unit, origins=((0, 0, 0),)):
     step = Step()
+    return step.text([box_faces(step, size, origin) for origin in origins], unit)
+
+
+def box_faces(step, size, origin):
     corners = list(itertools.product((0, 1), repeat=3))
-    at = {own: [side * bit for side, bit in zip(size, own, strict=True)] for own in corners}
+    at = {own: [origin[i] + size[i] * own[i] for i in range(3)] for own in corners}
     vertices = {own: step.vertex(at[own]) for own in corners}
     edges = {
         (a, b): step.add(
@@ -95,7 +99,7 @@ def box(size, unit):
         axes = step.axes(at[ring[0]], turned(2 * high - 1, 0, 0), turned(0, 1, 0))
         sides = [(edges[min(p), max(p)], p[0] < p[1]) for p in itertools.pairwise(ring + ring[:1])]
         faces.append(step.face(step.add(f"PLANE('',{axes})"), sides))
-    return step.text(faces, unit)
+    return faces
 
 
 def bar(radius, height, unit):
@@ -116,4 +120,4 @@ def bar(radius, height, unit):
         step.face(step.add(f"PLANE('',{below})"), [(low, False)]),
         step.face(step.add(f"PLANE('',{axes[1]})"), [(high, True)]),
     ]
-    return step.text(faces, unit)
+    return step.text([faces], unit)

@@ -28,6 +28,17 @@ def test_a_part_has_its_true_size_in_any_unit(tmp_path, unit, millimetres):
     assert (part.size, part.volume) == (pytest.approx([2, 1, 0.5]), pytest.approx(1))
 
 
+def test_solids_are_united_where_they_meet_and_refused_where_they_lie_apart(tmp_path):
+    file, job = tmp_path / "a.step", {"container": "box:90x90x90mm", "quiet": True, **QUICK}
+    file.write_text(step_files.box((10, 10, 10), "mm", [(0, 0, 0), (5, 0, 0), (15, 0, 0)]))
+    assert cairnpack.pour(file, **job).parts[0].volume == pytest.approx(2500)
+    file.write_text(step_files.box((10, 10, 10), "mm", [(0, 0, 0), (5, 0, 0), (20, 0, 0)]))
+    with pytest.raises(cairnpack.InputError, match="2 bodies that lie apart"):
+        cairnpack.pour(file, **job)
+    parts = cairnpack.pour(file, bodies="mixture", **job).parts
+    assert [part.volume for part in parts] == pytest.approx([1500, 1000])
+
+
 @pytest.mark.parametrize("radius", [0.2, 500])
 def test_a_round_container_of_any_size_is_close_to_its_volume(tmp_path, radius):
     file = tmp_path / "drum.step"
