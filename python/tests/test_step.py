@@ -1,5 +1,6 @@
 """STEP files, through the `step` extra."""
 
+import importlib.metadata
 import json
 import math
 import subprocess
@@ -27,6 +28,17 @@ def test_a_part_has_its_true_size_in_any_unit(tmp_path, unit, millimetres):
     assert (part.size, part.volume) == (pytest.approx([2, 1, 0.5]), pytest.approx(1))
 
 
+def test_solids_are_united_where_they_meet_and_refused_where_they_lie_apart(tmp_path):
+    file, job = tmp_path / "a.step", {"container": "box:90x90x90mm", "quiet": True, **QUICK}
+    file.write_text(step_files.box((10, 10, 10), "mm", [(0, 0, 0), (5, 0, 0), (15, 0, 0)]))
+    assert cairnpack.pour(file, **job).parts[0].volume == pytest.approx(2500)
+    file.write_text(step_files.box((10, 10, 10), "mm", [(0, 0, 0), (5, 0, 0), (20, 0, 0)]))
+    with pytest.raises(cairnpack.InputError, match="2 bodies that lie apart"):
+        cairnpack.pour(file, **job)
+    parts = cairnpack.pour(file, bodies="mixture", **job).parts
+    assert [part.volume for part in parts] == pytest.approx([1500, 1000])
+
+
 @pytest.mark.parametrize("radius", [0.2, 500])
 def test_a_round_container_of_any_size_is_close_to_its_volume(tmp_path, radius):
     file = tmp_path / "drum.step"
@@ -48,9 +60,29 @@ def test_the_packages_command_and_studies_read_step(brick):
 
 def test_a_bad_file_is_refused_and_nothing_is_printed(brick, capfd):
     brick.write_text(brick.read_text()[:900])
-    with pytest.raises(cairnpack.InputError, match="brick.STP: no solid can be read"):
+    with pytest.raises(cairnpack.InputError, match="brick.STP: no solid can be read.*Line "):
         cairnpack.pour(brick, container="box:5x5x5cm")
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("module", "reason"),
+    [
+        ("", "can't be used .*no attribute 'step_to_obj'"),
+        ("def step_to_obj(*a, **k): raise RuntimeError('no shell')", "RuntimeError: no shell"),
+    ],
+)
+def test_the_reason_of_cascadio_is_passed_on(brick, monkeypatch, module, reason):
+    brick.with_name("cascadio.py").write_text(module)
+    monkeypatch.syspath_prepend(brick.parent)
+    brick.write_text(step_files.box((3, 5, 7), "mm"))
+    with pytest.raises(cairnpack.InputError, match=reason):
+        cairnpack.pour(brick, container="box:5x5x5cm")
+
+
+def test_the_extra_takes_no_cascadio_that_lacks_the_mesher():
+    [needed] = [own for own in importlib.metadata.requires("cairnpack") if "cascadio" in own]
+    assert "<0.2" in needed
 
 
 def test_the_rust_binary_says_how_to_read_step(cli, brick):
