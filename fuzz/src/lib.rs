@@ -16,10 +16,12 @@ pub fn run(target: &str, bytes: &[u8]) {
         "stl" => with_file("stl", bytes, solid),
         "obj" => with_file("obj", bytes, |path| [solid, stack].iter().for_each(|read| read(path))),
         "three_mf" if bytes.starts_with(b"PK") => with_file("3mf", bytes, solid),
-        "three_mf" => with_file("3mf", &zipped(bytes), solid),
+        "three_mf" => with_file("3mf", &zipped(&[("3D/3dmodel.model", bytes)]), solid),
         "svg" | "dxf" => with_file(target, bytes, flat),
         "json" => with_file("json", bytes, |path| [flat, stack].iter().for_each(|read| read(path))),
-        "csv" => with_file("csv", bytes, |path| [sieve, stack].iter().for_each(|read| read(path))),
+        "csv" => with_file("csv", bytes, table),
+        "xlsx" if bytes.starts_with(b"PK") => with_file("xlsx", bytes, table),
+        "xlsx" => with_file("xlsx", &workbook(bytes), table),
         "study" => with_file("toml", bytes, |path| drop(accepted(Study::read(path)))),
         "scene" => {
             drop(Scene::parse(&String::from_utf8_lossy(bytes)).and_then(|own| World::new(&own)))
@@ -36,13 +38,32 @@ fn with_file(extension: &str, bytes: &[u8], read: impl FnOnce(&Path)) {
 }
 
 /// Changes to a packed file would only break its checksum.
-fn zipped(model: &[u8]) -> Vec<u8> {
+fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let stored =
         zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    archive.start_file("3D/3dmodel.model", stored).unwrap();
-    archive.write_all(model).unwrap();
+    for (name, bytes) in parts {
+        archive.start_file(*name, stored).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
     archive.finish().unwrap().into_inner()
+}
+
+/// A workbook around the XML of its only sheet.
+pub fn workbook(sheet: &[u8]) -> Vec<u8> {
+    let link = |kind: &str, target: &str| {
+        let kind =
+            format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
+        format!(
+            r#"<Relationships><Relationship Id="a" Type="{kind}" Target="{target}"/></Relationships>"#
+        )
+    };
+    zipped(&[
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml").as_bytes()),
+        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/a.xml").as_bytes()),
+        ("xl/workbook.xml", br#"<workbook><sheets><sheet name="A" r:id="a"/></sheets></workbook>"#),
+        ("xl/worksheets/a.xml", sheet),
+    ])
 }
 
 /// A panic that a reader has caught counts as one all the same.
@@ -72,6 +93,11 @@ fn stack(path: &Path) {
     let Some(layout) = accepted(read_stack(path)).map(|file| file.layout) else { return };
     let written = String::from_utf8(encode_layout(&layout).unwrap()).unwrap();
     assert_eq!(parse_layout(&written).unwrap().placements, layout.placements);
+}
+
+fn table(path: &Path) {
+    sieve(path);
+    stack(path);
 }
 
 fn sieve(path: &Path) {

@@ -58,11 +58,21 @@ pub fn check_output(path: impl AsRef<Path>) -> Result<()> {
     checked.map_err(|error| error.in_file(path.display()))
 }
 
-/// Checks that the format of `path` can hold a layout's shapes, whether or not it has bodies yet.
+/// Checks that the format of `path` can hold a layout's shapes, and its bodies if it has any yet.
 pub fn check_format(layout: &Layout, path: &Path) -> Result<()> {
-    let checked = match Format::of(path) {
-        Ok(Format::Dxf) => dxf::require_flat(layout),
-        Ok(Format::Lammps) => lammps::require_balls(layout),
+    let mut counts = vec![0; layout.shapes.len()];
+    for body in &layout.placements {
+        counts.get_mut(body.shape).into_iter().for_each(|count| *count += 1);
+    }
+    check_counts(layout, &counts, path)
+}
+
+/// The same for a layout that is to get so many bodies of each shape.
+pub fn check_counts(layout: &Layout, counts: &[usize], path: &Path) -> Result<()> {
+    let checked = match (Format::of(path), surfaces::Format::of(path)) {
+        (Ok(Format::Dxf), _) => dxf::require_flat(layout),
+        (Ok(Format::Lammps), _) => lammps::require_balls(layout),
+        (_, Some(format)) => surfaces::require_room(layout, counts, format),
         _ => Ok(()),
     };
     checked.map_err(|error| error.in_file(path.display()))

@@ -5,7 +5,8 @@ use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use cairnpack_core::{Error, Result};
-use tempfile::{NamedTempFile, TempPath};
+
+use crate::drafts::{self, Draft};
 
 /// The extension, in lower case.
 pub fn extension(path: &Path) -> String {
@@ -37,7 +38,7 @@ pub fn folder_of(path: &Path) -> &Path {
 }
 
 /// An empty file that can be renamed to `path`, with the permissions that `path` has or would get.
-fn draft_for(path: &Path) -> Result<NamedTempFile> {
+fn draft_for(path: &Path) -> Result<(File, Draft)> {
     let existing = match path.metadata() {
         Err(error) if error.kind() != ErrorKind::NotFound => return Err(cannot_write(error)),
         found => found.ok(),
@@ -52,16 +53,14 @@ fn draft_for(path: &Path) -> Result<NamedTempFile> {
     if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
         return Err(refusal("it exists, and is read-only", "write to another file"));
     }
-    let create = |draft: &Path| File::create_new(draft);
-    let draft = tempfile::Builder::new().prefix(".cairnpack-").make_in(folder_of(path), create);
-    let draft = draft.map_err(|error| match error.kind() {
+    let (file, draft) = Draft::new(folder_of(path)).map_err(|error| match error.kind() {
         ErrorKind::NotFound => cannot_write("its folder doesn't exist"),
         kind => cannot_write(kind),
     })?;
     if let Some(found) = existing {
-        draft.as_file().set_permissions(found.permissions()).map_err(cannot_write)?;
+        file.set_permissions(found.permissions()).map_err(cannot_write)?;
     }
-    Ok(draft)
+    Ok((file, draft))
 }
 
 pub fn check_writable(path: &Path) -> Result<()> {
@@ -71,17 +70,13 @@ pub fn check_writable(path: &Path) -> Result<()> {
 fn filled_draft(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> std::io::Result<()>,
-) -> Result<TempPath> {
-    let draft = draft_for(&target(path))?;
-    let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
-    let filled = fill(&mut out).and_then(|()| out.flush());
-    drop(out);
-    filled.and_then(|()| draft.as_file().sync_all()).map_err(cannot_write)?;
-    Ok(draft.into_temp_path())
-}
-
-fn put_in_place(draft: TempPath, path: &Path) -> Result<()> {
-    draft.persist(target(path)).map_err(|failure| cannot_write(failure.error))
+) -> Result<(Draft, PathBuf)> {
+    let target = target(path);
+    let (file, draft) = draft_for(&target)?;
+    let mut out = BufWriter::with_capacity(1 << 16, &file);
+    let filled = fill(&mut out).and_then(|()| out.flush()).and_then(|()| file.sync_all());
+    filled.map_err(|error| error.downcast().unwrap_or_else(cannot_write))?;
+    Ok((draft, target))
 }
 
 /// Writes a file whole or not at all.
@@ -93,12 +88,12 @@ pub fn write_file(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     stream(path, |out| out.write_all(bytes)).map_err(|error| error.in_file(path.display()))
 }
 
-/// Writes a file that need not fit in memory.
+/// Writes a file that need not fit in memory. `fill` may fail with an [`Error`] inside its own.
 pub fn stream(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<&File>) -> std::io::Result<()>,
 ) -> Result<()> {
-    put_in_place(filled_draft(path, fill)?, path)
+    drafts::put_in_place(&[filled_draft(path, fill)?]).map_err(|(_, error)| cannot_write(error))
 }
 
 /// Writes files that belong together: none replaces an old one until all are on the disk.
@@ -106,8 +101,6 @@ pub fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     let drafts = files.iter().map(|(path, bytes)| {
         filled_draft(path, |out| out.write_all(bytes)).map_err(|e| e.in_file(path.display()))
     });
-    let drafts = drafts.collect::<Result<Vec<_>>>()?;
-    drafts.into_iter().zip(files).try_for_each(|(draft, (path, _))| {
-        put_in_place(draft, path).map_err(|error| error.in_file(path.display()))
-    })
+    drafts::put_in_place(&drafts.collect::<Result<Vec<_>>>()?)
+        .map_err(|(index, error)| cannot_write(error).in_file(files[index].0.display()))
 }

@@ -1,9 +1,11 @@
 //! A glTF 2.0 document, and its binary container.
 
+use std::io::{self, Seek, SeekFrom, Write};
+
+use cairnpack_core::Error;
 use cairnpack_core::drawing::Rgb;
-use cairnpack_core::{Error, Result};
 use glam::{DVec3, Vec3};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
@@ -22,15 +24,6 @@ pub fn linear(srgb: Rgb) -> Vec3 {
         dark @ ..0.04045 => dark / 12.92,
         light => libm::powf((light + 0.055) / 1.055, 2.4).min(1.0),
     }))
-}
-
-/// A list that is made as it is written, since it may have millions of items.
-pub struct Streamed<F>(pub F);
-
-impl<I: Iterator<Item: Serialize>, F: Fn() -> I> Serialize for Streamed<F> {
-    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
-        out.collect_seq(self.0())
-    }
 }
 
 /// Lists that are empty are left out, as the format demands.
@@ -134,8 +127,8 @@ impl Document {
         json!({"name": name, "mesh": mesh, "extensions": {INSTANCING: {"attributes": attributes}}})
     }
 
-    /// The GLB file, of which the first node is the root.
-    pub fn encode(&self, nodes: impl Serialize) -> Result<Vec<u8>> {
+    /// Writes the GLB file, of which the first node is the root.
+    pub fn write(&self, nodes: impl Serialize, out: &mut (impl Write + Seek)) -> io::Result<()> {
         #[derive(Serialize)]
         struct File<'a, N> {
             #[serde(flatten)]
@@ -155,18 +148,19 @@ impl Document {
             head["buffers"] = json!([{"byteLength": self.binary.len()}]);
         }
         // The two lengths are filled in last.
-        let mut bytes = b"glTF\x02\0\0\0\0\0\0\0\0\0\0\0JSON".to_vec();
-        let start = bytes.len();
-        serde_json::to_writer(&mut bytes, &File { head, nodes, document: self })
-            .map_err(|error| Error::bug(error.to_string()))?;
-        bytes.resize(bytes.len().next_multiple_of(4), b' ');
-        let text = length(bytes.len() - start)?;
+        out.write_all(b"glTF\x02\0\0\0\0\0\0\0\0\0\0\0JSON")?;
+        let start = out.stream_position()?;
+        serde_json::to_writer(&mut *out, &File { head, nodes, document: self })?;
+        let text = out.stream_position()? - start;
+        let padded = text.next_multiple_of(4);
+        out.write_all(&b"   "[..(padded - text) as usize])?;
         if !self.binary.is_empty() {
-            bytes.extend(length(self.binary.len())?.iter().chain(b"BIN\0").chain(&self.binary));
+            out.write_all([length(self.binary.len() as u64)?, *b"BIN\0"].as_flattened())?;
+            out.write_all(&self.binary)?;
         }
-        let lengths = [length(bytes.len())?, text];
-        bytes[8..16].copy_from_slice(lengths.as_flattened());
-        Ok(bytes)
+        let lengths = [length(out.stream_position()?)?, length(padded)?];
+        out.seek(SeekFrom::Start(8))?;
+        out.write_all(lengths.as_flattened())
     }
 }
 
@@ -178,8 +172,7 @@ pub struct Pose {
     pub scale: [f32; 3],
 }
 
-fn length(bytes: usize) -> Result<[u8; 4]> {
-    let too_long =
-        |_| Error::new("a GLB holds at most 4 GB", "instance it, or take a smaller region");
-    u32::try_from(bytes).map(u32::to_le_bytes).map_err(too_long)
+fn length(bytes: u64) -> io::Result<[u8; 4]> {
+    let too_long = Error::new("a GLB holds at most 4 GB", "instance it, or take a smaller region");
+    u32::try_from(bytes).map(u32::to_le_bytes).map_err(|_| io::Error::other(too_long))
 }

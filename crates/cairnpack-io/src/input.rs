@@ -26,14 +26,20 @@ impl SizeLimit {
     pub(crate) const STACK: Self = Self::new(256, "split the stack, or simplify its blocks");
     pub(crate) const MAP: Self = Self::new(256, "scale the map down");
     pub(crate) const SIEVE: Self = Self::new(1, "name a table with a row for each sieve");
+    /// Of the file, of its parts unzipped, and of its cells.
+    pub(crate) const WORKBOOK: Self = Self::new(256, "save the table alone, or as .csv");
 
     /// So many megabytes, and what to do about a larger file.
     pub const fn new(megabytes: u64, remedy: &'static str) -> Self {
         Self { megabytes, remedy }
     }
 
+    pub(crate) fn bytes(self) -> u64 {
+        self.megabytes << 20
+    }
+
     pub(crate) fn admit(self, bytes: u64) -> Result<()> {
-        if bytes <= self.megabytes << 20 {
+        if bytes <= self.bytes() {
             return Ok(());
         }
         let cause = format!("it is larger than the limit of {} MB", self.megabytes);
@@ -69,7 +75,7 @@ pub fn read_if(
     let rest = (length.unwrap_or(0) as usize).saturating_sub(bytes.len());
     bytes.try_reserve_exact(rest).map_err(|error| cannot_read(error.into()))?;
     // A pipe has no length, and may have no end.
-    file.take(limit.megabytes << 20).read_to_end(&mut bytes).map_err(cannot_read)?;
+    file.take(limit.bytes()).read_to_end(&mut bytes).map_err(cannot_read)?;
     limit.admit(bytes.len() as u64).map(|()| bytes)
 }
 

@@ -1,11 +1,15 @@
 //! The layout file.
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use cairnpack_core::{Error, ErrorKind, Layout, Result};
-use serde::{Deserialize, Serialize};
+use cairnpack_core::{Error, ErrorKind, Layout, Placement, Result};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::ser::{CompactFormatter, Formatter};
 
+use crate::files;
+use crate::streamed::Streamed;
 use crate::text::from_json;
 
 const FORMAT: &str = "cairnpack-layout";
@@ -68,6 +72,29 @@ pub fn encode(layout: &Layout) -> Result<Vec<u8>> {
     file.serialize(&mut serializer).map_err(|e| Error::new(e.to_string(), "correct the layout"))?;
     bytes.push(b'\n');
     Ok(bytes)
+}
+
+/// Writes the file of a layout whose bodies need not all be in memory, and so are given apart from it.
+pub fn stream<'a>(
+    layout: &Layout,
+    bodies: &dyn Fn() -> Box<dyn Iterator<Item = Placement> + 'a>,
+    path: &Path,
+) -> Result<()> {
+    let written = files::stream(path, |out| {
+        let file = serde_json::to_value(File { format: FORMAT, version: VERSION, layout })?;
+        let mut serializer =
+            serde_json::Serializer::with_formatter(&mut *out, LinePerBody::default());
+        let mut keys = serializer.serialize_map(None)?;
+        for (key, value) in file.as_object().into_iter().flatten() {
+            match key.as_str() {
+                "placements" => keys.serialize_entry(key, &Streamed(bodies))?,
+                _ => keys.serialize_entry(key, value)?,
+            }
+        }
+        keys.end()?;
+        out.write_all(b"\n")
+    });
+    written.map_err(|error| error.in_file(path.display()))
 }
 
 /// Starts a line for each top-level key, shape and placement, and keeps the rest compact.

@@ -5,6 +5,7 @@
 mod assemble;
 mod contents;
 mod cuts;
+mod drafts;
 mod dxf;
 mod export;
 mod files;
@@ -14,17 +15,17 @@ mod input;
 mod jagua;
 pub mod landscape;
 mod layout_json;
-mod numerals;
 mod obj;
 mod part_json;
 mod particles;
 mod parts;
 mod shapes;
 mod sieve;
-mod spreadsheet;
+pub mod spreadsheet;
 mod stack;
 mod step;
 mod stl;
+mod streamed;
 pub mod surfaces;
 mod svg;
 pub mod table;
@@ -37,13 +38,14 @@ use cairnpack_core::{Layout, Result};
 
 pub use assemble::{Fit, Sketch, assemble};
 pub use contents::{FilePart, PartsFile, ShapeFile};
+pub use drafts::discard_drafts;
 pub use export::{
-    check_format, check_output, existing_sheets, export, is_picture, sheet_path_like,
+    check_counts, check_format, check_output, existing_sheets, export, is_picture, sheet_path_like,
 };
 pub use files::{extension, has_extension, write_file};
 pub use greys::{Greys, read_greys};
 pub use input::{SizeLimit, hush_reader_panics};
-pub use layout_json::{encode as encode_layout, parse as parse_layout};
+pub use layout_json::{encode as encode_layout, parse as parse_layout, stream as stream_layout};
 pub use parts::{read_parts, read_remnant, take_parts};
 pub use shapes::{read_container, read_shape, take_container, take_shape};
 pub use sieve::{SieveFile, read_sieve};

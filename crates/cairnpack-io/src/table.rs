@@ -9,6 +9,7 @@
 //! # Ok::<(), cairnpack_core::Error>(())
 //! ```
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use cairnpack_core::{Error, Result};
@@ -97,13 +98,22 @@ impl Table {
     }
 }
 
-/// CSV of rows that need not all be in memory.
 pub(crate) fn encode_rows(rows: impl Iterator<Item = impl AsRef<[Cell]>>) -> Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut bytes = Vec::new();
+    write_rows(rows, &mut bytes).map_err(malformed)?;
+    Ok(bytes)
+}
+
+/// CSV of rows that need not all be in memory.
+pub(crate) fn write_rows(
+    rows: impl Iterator<Item = impl AsRef<[Cell]>>,
+    out: impl Write,
+) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
     for row in rows {
-        writer.write_record(row.as_ref().iter().map(|cell| &cell.0)).map_err(malformed)?;
+        writer.write_record(row.as_ref().iter().map(|cell| &cell.0))?;
     }
-    writer.into_inner().map_err(malformed)
+    writer.flush()
 }
 
 fn malformed(error: impl std::fmt::Display) -> Error {

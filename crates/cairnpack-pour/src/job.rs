@@ -44,6 +44,11 @@ impl<'a> Pouring<'a> {
         self.setup.expected_count() as usize
     }
 
+    /// Each shape's share of the number of bodies.
+    pub fn shares(&self) -> &[f64] {
+        &self.setup.recipe.shares
+    }
+
     /// The figures, with the first run's layout unless they are estimated. There are none for a job whose
     /// friction is still to be fitted.
     pub fn answer(&self, monitor: &dyn Monitor) -> Result<PourReport> {

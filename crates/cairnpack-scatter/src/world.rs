@@ -245,26 +245,30 @@ impl World {
         region: Region,
         mut take: impl FnMut(&[Object], f64) -> ControlFlow<()>,
     ) -> Result<()> {
+        let _ = self.tiles(region)?.try_for_each(|(objects, done)| take(&objects, done));
+        Ok(())
+    }
+
+    /// What [`stream`](Self::stream) hands over, for a caller that pulls.
+    #[doc(hidden)]
+    pub fn tiles(&self, region: Region) -> Result<impl Iterator<Item = (Vec<Object>, f64)>> {
         let expected = self.estimate(region)?;
         let side = (TILE_OBJECTS / self.strata.iter().map(|own| own.density).sum::<f64>()).sqrt();
         let counts =
             (region.size() / side).ceil().max(DVec2::ONE).to_array().map(|count| count as usize);
-        let border = |axis: usize, i: usize| match i == counts[axis] {
+        let border = move |axis: usize, i: usize| match i == counts[axis] {
             true => region.high[axis],
             false => (region.low[axis] + side * i as f64).min(region.high[axis]),
         };
-        let mut objects = Vec::with_capacity((1.5 * expected.min(TILE_OBJECTS)) as usize);
-        for tile in 0..counts[0] * counts[1] {
+        Ok((0..counts[0] * counts[1]).map(move |tile| {
+            let mut objects = Vec::with_capacity((1.5 * expected.min(TILE_OBJECTS)) as usize);
             let (x, y) = (tile % counts[0], tile / counts[0]);
             self.fill(
                 &Region::new(border(0, x), border(1, y), border(0, x + 1), border(1, y + 1)),
                 &mut objects,
             );
-            if take(&objects, (tile + 1) as f64 / (counts[0] * counts[1]) as f64).is_break() {
-                break;
-            }
-        }
-        Ok(())
+            (objects, (tile + 1) as f64 / (counts[0] * counts[1]) as f64)
+        }))
     }
 
     /// Replaces the objects by those of a region.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cairnpack_core::landscape::Landscape;
 use cairnpack_core::{Error, Layout, Result};
+use cairnpack_io::landscape::{Things, write_csv, write_glb};
 use cairnpack_io::{extension, has_extension, write_file};
 use cairnpack_render::{picture, viewer};
 
@@ -92,9 +93,14 @@ pub fn holds_landscape(path: &Path) -> bool {
 }
 
 pub fn write_landscape(landscape: &Landscape, path: &Path) -> Result<()> {
+    write_things(landscape, &|| Box::new(landscape.things.iter().copied()), path)
+}
+
+/// A table and a GLB take the `things` one by one. A picture and the viewer show the landscape's own.
+pub fn write_things(landscape: &Landscape, things: Things, path: &Path) -> Result<()> {
     match extension(path).as_str() {
-        "csv" => write_drawn(path, cairnpack_io::landscape::csv(landscape)),
-        "glb" => write_drawn(path, cairnpack_io::landscape::glb(landscape)),
+        "csv" => write_csv(landscape, things, path),
+        "glb" => write_glb(landscape, things, path),
         "html" => write_file(path, &viewer::landscape_html(landscape)),
         _ => write_picture(
             path,

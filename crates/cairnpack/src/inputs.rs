@@ -4,6 +4,7 @@ use std::path::Path;
 
 use cairnpack_core::repair::ContainerIs;
 
+use crate::file_cache::FileCache;
 use crate::shape_input::ShapeInput;
 use crate::source::{Role, Source, factor};
 use crate::{Error, Geometry, Result, Scale, Shape, Unit};
@@ -20,6 +21,7 @@ pub(crate) struct Shapes {
 /// How files are found and understood.
 pub(crate) struct Reader<'a> {
     pub folder: &'a Path,
+    pub files: &'a FileCache,
     pub units: Option<Unit>,
     pub container_is: Option<ContainerIs>,
 }
@@ -27,7 +29,7 @@ pub(crate) struct Reader<'a> {
 impl Reader<'_> {
     /// A sieve analysis, in the job's unit.
     pub fn sieve(&self, text: &str, job: Option<Unit>, notes: &mut Vec<String>) -> Result<Scale> {
-        let file = cairnpack_io::read_sieve(&self.folder.join(text))?;
+        let file = self.files.sieve(&self.folder.join(text))?;
         notes.extend(file.notes.iter().map(|note| format!("{text}: {note}")));
         let factor = factor(file.unit.or(self.units), job, true).map_err(|e| e.in_file(text))?;
         let passing = file.passing.iter().map(|&[size, share]| [size * factor, share]);
@@ -42,7 +44,9 @@ impl Reader<'_> {
         common: Option<Unit>,
     ) -> Result<Shapes> {
         let mut notes = Vec::new();
-        let mut read = |input, role| Source::read(input, role, self.folder, self.units, &mut notes);
+        let mut read = |input, role| {
+            Source::read(input, role, (self.folder, self.files), self.units, &mut notes)
+        };
         let container =
             container.map(|own| read(own, Role::Container(self.container_is))).transpose()?;
         let sources = shapes.iter().map(|own| read(own, Role::Part));

@@ -38,6 +38,8 @@
 pub mod cli;
 #[cfg(feature = "io")]
 mod export;
+#[cfg(all(feature = "pour", feature = "io"))]
+mod file_cache;
 #[cfg(any(feature = "sweep", all(feature = "measure", feature = "io")))]
 mod folders;
 #[cfg(all(feature = "pour", feature = "io"))]

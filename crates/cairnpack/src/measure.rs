@@ -30,7 +30,7 @@ pub use cairnpack_measure::{
     BondOrder, Contacts, Correlation, Entropy, MeasureOptions, MeasureReport, ObservationWindow,
     Orientations, Profile, Voidage,
 };
-#[cfg(feature = "cli")]
-pub(crate) use files::measure_read;
 #[cfg(feature = "io")]
 pub use files::{check_measure_output, export_measure, measure_files};
+#[cfg(feature = "cli")]
+pub(crate) use files::{measure_outputs, measure_read};

@@ -7,6 +7,7 @@ use cairnpack_core::repair::ContainerIs;
 use cairnpack_core::request::{Field, Form, FromValue, Length, Request, Value, option_names};
 use cairnpack_core::{request, words};
 
+use crate::file_cache::FileCache;
 use crate::inputs::{Reader, Shapes};
 use crate::mass::Mass;
 use crate::shape_input::ShapeInput;
@@ -34,7 +35,7 @@ request! {
         /// The most that the contents may weigh, such as 15kg. The pour stops there.
         max_mass: Option<Mass> => shown_as("MASS"),
         /// How sizes vary: uniform:0.8..1.2, normal:MEAN,SD, lognormal:MEDIAN,SIGMA or a sieve
-        /// analysis (.csv).
+        /// analysis (.csv, .xlsx).
         scale: Option<Sizes> => shown_as("DISTRIBUTION").under("Mixtures"),
         /// How far a part falls before it meets the pile, such as 20cm. By default it is one part's
         /// length, and two in 2D. More gives a denser pile.
@@ -60,7 +61,7 @@ impl FromValue for Sizes {
 
     fn from_value(value: &Value) -> Result<Self> {
         let text = value.to_string();
-        let is_table = cairnpack_io::has_extension(Path::new(&text), &["csv", "tsv", "txt"]);
+        let is_table = cairnpack_io::spreadsheet::is_table(Path::new(&text));
         match is_table && !words::is_word(&text) {
             true => Ok(Self::Sieved(text)),
             false => text.trim().parse().map(Self::Formula),
@@ -180,13 +181,17 @@ impl PourRequest {
     /// # Errors
     /// If the container is missing, or a word or a file is malformed.
     pub fn read(&self) -> Result<PourInputs> {
+        self.read_from(&FileCache::default())
+    }
+
+    pub(crate) fn read_from(&self, files: &FileCache) -> Result<PourInputs> {
         let &Unread { units, container_is, max_mass, material, drop, .. } = &self.unread;
         let Unread { shapes, container, part_mass, scale, calibrate, .. } = &self.unread;
         let container = container.as_ref().ok_or_else(|| {
             let remedy = "add one, like --container box:300x200x150mm";
             Error::new("there is no container", remedy).of_kind(ErrorKind::Option)
         })?;
-        let reader = Reader { folder: &self.folder, units, container_is };
+        let reader = Reader { folder: &self.folder, files, units, container_is };
         let Shapes { shapes, container, dimension, units, mut notes } =
             reader.in_one_unit(shapes, Some(container), None)?;
         let Some(container) = container.filter(|_| !shapes.is_empty()) else {

@@ -5,6 +5,7 @@ use std::path::Path;
 use cairnpack_core::repair::ContainerIs;
 use cairnpack_core::words;
 
+use crate::file_cache::FileCache;
 use crate::shape_input::ShapeInput;
 use crate::{Error, Result, Shape, Unit};
 
@@ -29,7 +30,7 @@ impl Source {
     pub fn read(
         input: &ShapeInput,
         role: Role,
-        folder: &Path,
+        (folder, files): (&Path, &FileCache),
         file_unit: Option<Unit>,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
@@ -45,8 +46,8 @@ impl Source {
                 let (shape, dimension) = (Shape::new(&text, word.geometry), Some(word.dimension));
                 return Ok(Self { text, shape, dimension, unit: word.unit, is_file: false });
             }
-            (_, Role::Part) => cairnpack_io::read_shape(&path)?,
-            (_, Role::Container(is)) => cairnpack_io::read_container(&path, is)?,
+            (_, Role::Part) => files.part(&path)?,
+            (_, Role::Container(is)) => files.container(&path, is)?,
         };
         notes.extend(file.notes.iter().map(|note| format!("{text}: {note}")));
         let (dimension, unit) = (file.shape.geometry.dimension(), file.unit.or(file_unit));

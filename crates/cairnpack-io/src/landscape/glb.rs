@@ -1,14 +1,20 @@
 //! A landscape as glTF, in which y is up and the plan's y is -z.
 
+use std::io::{self, Seek, Write};
+
 use cairnpack_core::drawing::Rgb;
-use cairnpack_core::{Error, Result, Unit};
+use cairnpack_core::{Error, Unit};
 use cairnpack_geom::mesh::area_vector;
 use glam::{DVec3, Vec3};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::gltf::{Document, Pose, Streamed, Surface, linear, y_up};
+use crate::gltf::{Document, Pose, Surface, linear, y_up};
+use crate::streamed::Streamed;
 use cairnpack_core::landscape::{GROUND, Landscape, Look, Thing};
+
+/// Gives the same objects each time, which need not all be in memory.
+pub type Things<'a> = &'a dyn Fn() -> Box<dyn Iterator<Item = Thing> + 'a>;
 
 const BARK: Rgb = [110, 78, 52];
 
@@ -87,19 +93,27 @@ enum Node<'a> {
 }
 
 /// A node for each object, or for each kind if it is instanced.
-pub fn encode(landscape: &Landscape) -> Result<Vec<u8>> {
-    let Landscape { looks, things, instanced, .. } = landscape;
-    let mut poses = vec![Vec::new(); looks.len()];
-    for thing in things {
-        let pose @ Pose { translation, rotation, scale } = pose(landscape, thing);
+pub fn write(
+    landscape: &Landscape,
+    things: Things,
+    out: &mut (impl Write + Seek),
+) -> io::Result<()> {
+    let Landscape { looks, instanced, .. } = landscape;
+    let (mut poses, mut counts) = (vec![Vec::new(); looks.len()], vec![0; looks.len()]);
+    for thing in things() {
+        let pose @ Pose { translation, rotation, scale } = pose(landscape, &thing);
         if !translation.iter().chain(&rotation).chain(&scale).all(|number| number.is_finite()) {
-            return Err(Error::new("an object's numbers exceed 32 bits", "correct the layout"));
+            return Err(io::Error::other(Error::new(
+                "an object's numbers exceed 32 bits",
+                "correct the layout",
+            )));
         }
-        poses[thing.kind].push(pose);
+        poses[thing.kind].extend(instanced.then_some(pose));
+        counts[thing.kind] += 1;
     }
     let (mut document, mut meshes, mut others) = (Document::default(), Vec::new(), Vec::new());
-    for (look, poses) in looks.iter().zip(poses) {
-        let mesh = (!poses.is_empty()).then(|| document.mesh(&look.name, &surface(look)));
+    for ((look, poses), &count) in looks.iter().zip(poses).zip(&counts) {
+        let mesh = (count > 0).then(|| document.mesh(&look.name, &surface(look)));
         let shared = mesh.filter(|_| *instanced);
         others.extend(shared.map(|mesh| document.instances(&look.name, mesh, &poses)));
         meshes.push(mesh);
@@ -108,19 +122,20 @@ pub fn encode(landscape: &Landscape) -> Result<Vec<u8>> {
         let mesh = document.mesh("ground", &ground_surface(landscape));
         others.push(json!({"name": "ground", "mesh": mesh}));
     }
-    let singles = if *instanced { &[] } else { things.as_slice() };
-    document.encode(Streamed(|| {
+    let singles = if *instanced { 0 } else { counts.iter().sum() };
+    let nodes = Streamed(|| {
         let root = Node::Root {
             name: "scatter",
             translation: (y_up(landscape.region[0].extend(0.0)) * metres(landscape)).into(),
-            children: (1..=singles.len() + others.len()).collect(),
+            children: (1..=singles + others.len()).collect(),
         };
-        let objects = singles.iter().zip(0..).map(|(thing, rank)| Node::Object {
+        let objects = things().take(singles).zip(0..).map(|(thing, rank)| Node::Object {
             name: format!("{}_{}", looks[thing.kind].name, thing.id.unwrap_or(rank)),
             mesh: meshes[thing.kind],
-            pose: pose(landscape, thing),
+            pose: pose(landscape, &thing),
             extras: Identity { id: thing.id, cluster: thing.cluster },
         });
         [root].into_iter().chain(objects).chain(others.iter().map(Node::Other))
-    }))
+    });
+    document.write(nodes, out)
 }

@@ -7,10 +7,10 @@ use std::path::Path;
 use cairnpack_core::landscape::{Landscape, Look, Model};
 use cairnpack_core::{Error, Result};
 use glam::DVec3;
-pub use glb::encode as glb;
+pub use glb::Things;
 
 use crate::input::{self, SizeLimit};
-use crate::table::{Cell, encode_rows};
+use crate::table::{Cell, write_rows};
 use crate::{files, obj, stl};
 
 /// Replaces a stand-in by the mesh of its file, whose name is relative to `folder`.
@@ -40,8 +40,14 @@ fn read_model(path: &Path) -> Result<Model> {
     Model::stood_up(faces)
 }
 
-/// A row for each object.
-pub fn csv(landscape: &Landscape) -> Result<Vec<u8>> {
+/// Writes a GLB of the `things`, in place of the landscape's own.
+pub fn write_glb(landscape: &Landscape, things: Things, path: &Path) -> Result<()> {
+    files::stream(path, |out| glb::write(landscape, things, out))
+        .map_err(|error| error.in_file(path.display()))
+}
+
+/// Writes a row for each of the `things`, in place of the landscape's own.
+pub fn write_csv(landscape: &Landscape, things: Things, path: &Path) -> Result<()> {
     let header = [
         "id",
         "cluster",
@@ -55,12 +61,13 @@ pub fn csv(landscape: &Landscape) -> Result<Vec<u8>> {
         "normal_y",
         "normal_z",
     ];
-    let rows = landscape.things.iter().map(|thing| {
+    let rows = things().map(|thing| {
         let (DVec3 { x, y, z }, up) = (thing.position, thing.normal);
         let numbers = [x, y, z, thing.radius, thing.heading.to_degrees(), up.x, up.y, up.z];
         let name = landscape.looks[thing.kind].name.as_str();
         let names = [thing.id.into(), thing.cluster.into(), name.into()];
         names.into_iter().chain(numbers.map(Cell::from)).collect::<Vec<_>>()
     });
-    encode_rows([header.map(Cell::from).to_vec()].into_iter().chain(rows))
+    let rows = [header.map(Cell::from).to_vec()].into_iter().chain(rows);
+    files::stream(path, |out| write_rows(rows, out)).map_err(|error| error.in_file(path.display()))
 }

@@ -4,28 +4,20 @@ use cairnpack_core::{Error, Result, Unit};
 
 use super::box_titles::{AXES, Meaning, NAME_WORDS, Title, Weight};
 use super::up::Up;
-use crate::spreadsheet::Row;
+use crate::spreadsheet::{self, Measure, Numbers, Table};
 use crate::text::some_of;
 
 pub const FORM: &str = "give a header such as `x,y,z,width,depth,height,weight`, \
                         with each box's low corner and z up";
 
-/// A column of lengths.
-#[derive(Clone, Copy)]
-pub struct Lengths {
-    pub column: usize,
-    /// To the file's unit.
-    pub factor: f64,
-}
-
 pub struct Columns {
     pub titles: Vec<String>,
     pub read: Vec<Title>,
     /// Each with whether it holds the centre in place of the low corner.
-    pub low: [(Lengths, bool); 3],
+    pub low: [(usize, bool); 3],
     /// Each with whether it holds the high corner in place of the size.
-    pub extent: [(Lengths, bool); 3],
-    pub centre_of_mass: [Option<Lengths>; 3],
+    pub extent: [(usize, bool); 3],
+    pub centre_of_mass: [Option<usize>; 3],
     /// Those that add up to a box's weight.
     pub weights: Vec<usize>,
     pub max_load: Option<usize>,
@@ -36,19 +28,47 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// `None` if the row is no header, and an error if it is one that can't be used.
-    pub fn of(row: &Row, up: Up) -> Option<Result<Self>> {
-        let read: Vec<Title> = row.cells.iter().map(|title| Title::of(title, up)).collect();
-        let known = read.iter().filter(|own| own.meaning.is_some_and(Meaning::is_basic)).count();
-        (known >= 4).then(|| {
-            let header = Header { titles: &row.cells, read, up };
-            header.columns().map_err(|error| error.at(format!("line {}", row.line)))
-        })
+    pub fn is_header(header: &spreadsheet::Header, up: Up) -> bool {
+        let meanings = header.titles.iter().filter_map(|title| Title::of(&title.text, up).meaning);
+        meanings.filter(|meaning| meaning.is_basic()).count() >= 4
+    }
+
+    /// The columns of a table, and the reader of their lengths and masses.
+    pub fn of(table: &mut Table, up: Up) -> Result<(Self, Numbers)> {
+        let titles: Vec<String> = table.header.titles.iter().map(|own| own.text.clone()).collect();
+        let mut read: Vec<Title> = titles.iter().map(|title| Title::of(title, up)).collect();
+        let is_measured = |own: Meaning| own.is_length() || own.is_mass();
+        let measured: Vec<usize> =
+            (0..read.len()).filter(|&own| read[own].meaning.is_some_and(is_measured)).collect();
+        // Here `m` is a mass and no metre, and `kg gross` has a unit.
+        measured.iter().for_each(|&own| table.header.titles[own].unit = read[own].unit);
+        let (footer, numbers) = (table.drop_footer(&measured), table.numbers(&measured)?);
+        let at_header = |error: Error| error.at(&table.header.place);
+        for column in measured {
+            let (unit, is_length) =
+                (numbers.unit(column), read[column].meaning.is_some_and(Meaning::is_length));
+            if unit.is_some_and(|own| {
+                if is_length { own.length().is_none() } else { own.grams().is_none() }
+            }) {
+                let cause =
+                    format!("the cells of `{:.40}` have a unit of another kind", titles[column]);
+                return Err(at_header(Error::new(cause, "correct the unit, or rename the column")));
+            }
+            read[column].unit = unit;
+        }
+        let mut columns = Header { titles: &titles, read, up }.columns().map_err(at_header)?;
+        columns.notes.extend(footer);
+        Ok((columns, numbers))
+    }
+
+    /// That of the first column of weights.
+    pub fn mass_unit(&self) -> Option<Measure> {
+        self.read[*self.weights.first()?].unit
     }
 
     /// Whether the height is listed between the other two sizes, as by planners that have y up.
     pub fn lists_height_second(&self) -> bool {
-        let [x, y, z] = self.extent.map(|own| own.0.column);
+        let [x, y, z] = self.extent.map(|own| own.0);
         x < z && z < y && self.read[z].meaning == Some(Meaning::Height)
     }
 }
@@ -108,7 +128,7 @@ impl Header<'_> {
     /// The smallest unit that the columns name, in which the others' numbers stay decimals.
     fn unit(&self, columns: &[usize]) -> Result<Option<Unit>> {
         let named: Vec<Unit> =
-            columns.iter().filter_map(|&column| self.read[column].unit).collect();
+            columns.iter().filter_map(|&column| self.read[column].unit?.length()).collect();
         if named.len() < columns.len() && named.iter().any(|&unit| unit != named[0]) {
             let cause = format!("{} have several units, and some none", self.titled(columns));
             return Err(Error::new(cause, "give each its unit, as in `x (mm)`"));
@@ -143,10 +163,6 @@ impl Header<'_> {
             centres[axis] = self.find(Meaning::CentreOfMass(axis))?.or(corner.and(centre));
         }
         let unit = self.unit(&[low.map(|own| own.0), extent].concat())?;
-        let lengths = |column: usize| Lengths {
-            column,
-            factor: self.read[column].unit.zip(unit).map_or(1.0, |(own, all)| own.in_units_of(all)),
-        };
         let name = (0..NAME_WORDS.len()).find_map(|k| self.all(Meaning::Name(k)).first().copied());
 
         let mut notes = Vec::new();
@@ -156,9 +172,9 @@ impl Header<'_> {
         Ok(Columns {
             titles: self.titles.to_vec(),
             read: self.read.clone(),
-            low: low.map(|(column, is_centre)| (lengths(column), is_centre)),
-            extent: [0, 1, 2].map(|axis| (lengths(extent[axis]), sizes[axis].is_none())),
-            centre_of_mass: centres.map(|own| own.map(lengths)),
+            low,
+            extent: [0, 1, 2].map(|axis| (extent[axis], sizes[axis].is_none())),
+            centre_of_mass: centres,
             weights: self.weights()?,
             max_load: self.find(Meaning::MaxLoad)?,
             sequence: self.find(Meaning::Sequence)?,

@@ -6,8 +6,7 @@ use cairnpack_core::{Error, Layout, MassUnit, Result, Unit};
 use super::box_columns::Columns;
 use super::box_titles::{Meaning, Title, Weight, answer, is_one_of};
 use super::up::{ALLOWANCE, bounds_of};
-use crate::numerals::Numerals;
-use crate::spreadsheet::Row;
+use crate::spreadsheet::{Measure, Numerals, Row};
 use crate::text::some_of;
 
 /// Refuses any column that isn't read and may matter, and gives the notes on the others.
@@ -57,7 +56,7 @@ fn objection(
     // With its unit, or with a doubtful mark, it is a number all the same.
     let number = |cell: &str| {
         let bare = cell.trim_end_matches(|c: char| !c.is_ascii_digit());
-        numerals.read(bare).unwrap_or(Some(f64::NAN))
+        numerals.read(bare, None).unwrap_or(Some(f64::NAN))
     };
     let has_numbers = cells.iter().any(|cell| number(cell).is_some_and(|own| own != 0.0));
     let has_corners = columns.extent.iter().all(|own| own.1);
@@ -108,7 +107,7 @@ fn objection(
             ("needs the weights of the boxes", "add a column `weight`")
         }
         Some(Meaning::MaxLoad)
-            if title.grams.is_some() && title.mass_unit.is_none() && weight?.grams.is_none() =>
+            if matches!(title.unit, Some(Measure::Force(_))) && weight?.unit.is_none() =>
         {
             ("is a force, and the weights have no unit", "name it, as in `weight (kg)`")
         }
@@ -139,7 +138,7 @@ pub fn put_in_sequence(columns: &Columns, rows: &mut [&Row]) -> Result<Option<St
     if let Some(row) = rows.iter().find(|row| step(row).is_none()) {
         let error =
             Error::new(format!("its `{title:.40}` is not a whole number"), "number every step");
-        return Err(error.at(format!("line {}", row.line)));
+        return Err(error.at(row.place()));
     }
     let note = (!rows.is_sorted_by_key(step))
         .then(|| format!("put the boxes in the order of `{title:.40}`"));
@@ -153,7 +152,7 @@ pub fn place_centres_of_mass(
     given: &[[Option<f64>; 3]],
     layout: &mut Layout,
 ) -> Result<Option<String>> {
-    let used: Vec<usize> = columns.centre_of_mass.iter().flatten().map(|own| own.column).collect();
+    let used: Vec<usize> = columns.centre_of_mass.iter().flatten().copied().collect();
     if used.is_empty() {
         return Ok(None);
     }

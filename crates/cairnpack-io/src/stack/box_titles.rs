@@ -1,8 +1,7 @@
 //! What the title of a column in a list of boxes says.
 
-use cairnpack_core::{MassUnit, Unit};
-
 use super::up::Up;
+use crate::spreadsheet::Measure;
 
 pub const AXES: [&str; 3] = ["x", "y", "z"];
 /// The first that a file has is taken.
@@ -90,8 +89,7 @@ pub enum Meaning {
 }
 
 impl Meaning {
-    /// Whether it helps to tell a header from a title above it.
-    pub fn is_basic(self) -> bool {
+    pub fn is_length(self) -> bool {
         use Meaning::*;
         matches!(
             self,
@@ -103,19 +101,25 @@ impl Meaning {
                 | Length
                 | Width
                 | Depth
-                | Weight(_)
-                | Name(_)
+                | CentreOfMass(_)
         )
+    }
+
+    pub fn is_mass(self) -> bool {
+        matches!(self, Self::Weight(_) | Self::Tare | Self::MaxLoad)
+    }
+
+    /// Whether it helps to tell a header from a title above it.
+    pub fn is_basic(self) -> bool {
+        self.is_length() && !matches!(self, Self::CentreOfMass(_))
+            || matches!(self, Self::Weight(_) | Self::Name(_))
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Title {
     pub meaning: Option<Meaning>,
-    pub unit: Option<Unit>,
-    pub mass_unit: Option<MassUnit>,
-    /// The mass of its unit, or the mass that weighs as much.
-    pub grams: Option<f64>,
+    pub unit: Option<Measure>,
     /// Whether it gives a place without saying of what.
     pub is_vague: bool,
     /// For a centre of mass, whether it counts from its box's low corner, if it says so.
@@ -243,19 +247,6 @@ impl Words<'_> {
     }
 }
 
-/// The mass that weighs a unit of force, in grams.
-fn grams_of_force(word: &str) -> Option<f64> {
-    const NEWTON: f64 = 1000.0 / 9.806_65;
-    match word {
-        "n" | "newton" | "newtons" => Some(NEWTON),
-        "dan" => Some(10.0 * NEWTON),
-        "kn" => Some(1e3 * NEWTON),
-        "kgf" => Some(MassUnit::Kilogram.grams()),
-        "lbf" => Some(MassUnit::Pound.grams()),
-        _ => None,
-    }
-}
-
 /// In lower case, with a space before each new word of `maxLoad`, but not in `kN`.
 fn spaced(title: &str) -> String {
     let (letters, mut text) = (Vec::from_iter(title.chars()), String::new());
@@ -272,7 +263,7 @@ fn spaced(title: &str) -> String {
         }
         text.extend(letter.to_lowercase());
     }
-    text.replace("y/n", "").replace('#', " no").replace('%', " percent")
+    text.replace("y/n", "").replace('#', " no").replace('%', " percent").replace('"', " in")
 }
 
 impl Title {
@@ -280,17 +271,16 @@ impl Title {
         let title = spaced(title);
         let mut each: Vec<&str> =
             title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let unit: Option<Unit> = each.get(1..).and_then(|rest| rest.last()?.parse().ok());
-        let grams_of = |word: &str| word.parse().map(MassUnit::grams).ok().or(grams_of_force(word));
+        let length = each.get(1..).and_then(|rest| Measure::of(rest.last()?)?.length());
+        let mass_of = |word: &str| Measure::of(word).filter(|unit| unit.grams().is_some());
         // One letter is a unit only at the end, as in `weight_g` but not `C of G x`.
         let is_unit = |&at: &usize| {
             (each[at].len() > 1 || at > 0 && at + 1 == each.len() && each[at - 1] != "of")
-                && grams_of(each[at]).is_some()
+                && mass_of(each[at]).is_some()
         };
         let weighed = (0..each.len()).find(is_unit);
-        let (mass_unit, grams) =
-            weighed.map_or((None, None), |at| (each[at].parse().ok(), grams_of(each[at])));
-        if unit.is_some() || weighed.is_some_and(|at| at > 0 && at + 1 == each.len()) {
+        let mass = weighed.and_then(|at| mass_of(each[at]));
+        if length.is_some() || weighed.is_some_and(|at| at > 0 && at + 1 == each.len()) {
             each.pop();
             each.pop_if(|word| *word == "in");
         }
@@ -299,7 +289,12 @@ impl Title {
         }
         let words = Words { name: each.concat(), each };
         let from_corner = words.holds("corner|abs|world|global").then(|| words.holds("corner"));
-        let (meaning, is_vague) = (words.meaning(up, grams.is_some()), words.axis(VAGUE).is_some());
-        Self { meaning, unit, mass_unit, grams, is_vague, from_corner }
+        let (meaning, is_vague) = (words.meaning(up, mass.is_some()), words.axis(VAGUE).is_some());
+        let unit = if meaning.is_some_and(Meaning::is_length) {
+            length.map(Measure::Length)
+        } else {
+            mass
+        };
+        Self { meaning, unit, is_vague, from_corner }
     }
 }

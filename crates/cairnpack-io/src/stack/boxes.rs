@@ -1,40 +1,36 @@
-//! A list of boxes in CSV: each row has a low corner, three sizes, and perhaps a weight and a name.
+//! A list of boxes: each row has a low corner, three sizes, and perhaps a weight and a name.
 
 use cairnpack_core::limits::require_size;
 use cairnpack_core::words::as_decimal;
 use cairnpack_core::{Error, Geometry, Layout, Placement, Result, Shape};
 use cairnpack_geom::Bounds;
 
-use super::box_columns::{Columns, FORM, Lengths};
+use super::box_columns::{Columns, FORM};
 use super::box_titles::{Meaning, answer, is_one_of};
 use super::up::{self, ALLOWANCE, Up};
 use super::{StackFile, box_extras, named};
-use crate::numerals::Numerals;
-use crate::spreadsheet::{self, Row};
+use crate::spreadsheet::{Book, Measure, Numbers, Quantity, Row};
 
 /// A load lies about the origin, and doesn't just overhang it, if this share of it is on the negative side.
 const CENTRED: f64 = 0.25;
 
-pub fn parse(text: &str, up: Up) -> Result<StackFile> {
-    let (mut stack, lists_height_second) = read(text, up)?;
+pub fn parse(book: &Book, up: Up) -> Result<StackFile> {
+    let (mut stack, lists_height_second) = read(book, up)?;
     if up == Up::Z && (lists_height_second || !up::is_stacked(&stack.layout)) {
-        stack.may_be_y_up = read(text, Up::Y).is_ok_and(|own| up::is_stacked(&own.0.layout));
+        stack.may_be_y_up = read(book, Up::Y).is_ok_and(|own| up::is_stacked(&own.0.layout));
     }
     Ok(stack)
 }
 
 /// Also says whether the height is the second of its sizes.
-fn read(text: &str, up: Up) -> Result<(StackFile, bool)> {
-    let table = spreadsheet::table(text, |row| Columns::of(row, up))?
+fn read(book: &Book, up: Up) -> Result<(StackFile, bool)> {
+    let mut table = book
+        .table(|header| Columns::is_header(header, up))?
         .ok_or_else(|| Error::new("no row names the columns of a list of boxes", FORM))?;
-    let columns = table.header.as_ref().map_err(Error::clone)?;
-    let lengths: Vec<usize> =
-        columns.low.iter().chain(&columns.extent).map(|own| own.0.column).collect();
-    let centres = columns.centre_of_mass.iter().flatten().map(|own| own.column);
-    let others: Vec<usize> = centres.chain(columns.max_load).collect();
-    let numerals = table.numerals(&[&lengths[..], &columns.weights, &others].concat());
-    let reader = Reader { columns, numerals };
-    let is_placed = |row: &Row| !matches!(reader.numerals.read(row.cell(lengths[2])), Ok(None));
+    let (columns, numbers) = &Columns::of(&mut table, up)?;
+    let lengths: Vec<usize> = columns.low.iter().chain(&columns.extent).map(|own| own.0).collect();
+    let reader = Reader { columns, numbers };
+    let is_placed = |row: &Row| Quantity::of(row.cell(lengths[2])).is_some();
     let mut rows: Vec<&Row> = table.rows.iter().collect();
     rows.retain(|row| !row.is_total() || is_placed(row));
     // A sum of the weights needs no label.
@@ -48,16 +44,18 @@ fn read(text: &str, up: Up) -> Result<(StackFile, bool)> {
     }
 
     let mut notes = columns.notes.clone();
-    notes.extend(box_extras::unread(columns, &rows, &reader.numerals)?);
+    notes.extend(box_extras::unread(columns, &rows, &numbers.numerals)?);
     notes.extend(box_extras::put_in_sequence(columns, &mut rows)?);
 
     let mut layout = Layout::new(3, None, Vec::new());
     layout.units = columns.unit;
-    layout.mass_units = columns.weights.first().and_then(|&own| columns.read[own].mass_unit);
+    if let Some(Measure::Mass(unit)) = columns.mass_unit() {
+        layout.mass_units = Some(unit);
+    }
     let mut centres = Vec::new();
     for (i, row) in rows.iter().enumerate() {
         let name = columns.name.map(|column| row.cell(column)).filter(|name| !name.is_empty());
-        let at_row = |error: Error| error.at(named(format!("line {}", row.line), name));
+        let at_row = |error: Error| error.at(named(row.place(), name));
         let (size, mut placement) = reader.read(i, row).map_err(at_row)?;
         centres.push(reader.centre_of_mass(row).map_err(at_row)?);
         placement.name = name.map(Into::into);
@@ -84,7 +82,7 @@ fn find_ground(columns: &Columns, layout: &mut Layout) -> Result<Option<String>>
     if !is_deck && (height >= -allowance || all.centre().z.abs() > allowance) {
         return Ok(None);
     }
-    let column = columns.low[2].0.column;
+    let column = columns.low[2].0;
     if columns.read[column].is_vague && (height - lowest.size().z / 2.0).abs() <= allowance {
         return Err(Error::new(
             format!(
@@ -100,41 +98,25 @@ fn find_ground(columns: &Columns, layout: &mut Layout) -> Result<Option<String>>
 
 struct Reader<'a> {
     columns: &'a Columns,
-    numerals: Numerals,
+    numbers: &'a Numbers,
 }
 
 impl Reader<'_> {
-    fn number(&self, row: &Row, column: usize) -> Result<f64> {
-        let (text, title) = (row.cell(column), &self.columns.titles[column]);
-        let value = self.numerals.read(text)?;
-        value.filter(|value| value.abs() <= 1e29).ok_or_else(|| match text {
-            "" => Error::new(format!("its `{title:.40}` is empty"), "fill in the cell"),
-            _ => Error::new(
-                format!("its `{title:.40}`, `{text:.40}`, is not a finite number"),
-                "write the number alone, and any unit in the header",
-            ),
-        })
-    }
-
     /// Whether a row adds up all the columns, and is no box that happens to be named so.
     fn is_sum(&self, row: &Row, above: &[&Row]) -> bool {
-        self.columns.extent.iter().all(|(Lengths { column, .. }, _)| {
-            let sum: Result<f64> = above.iter().map(|own| self.number(own, *column)).sum();
-            let both = sum.ok().zip(self.number(row, *column).ok());
+        self.columns.extent.iter().all(|(column, _)| {
+            let sum: Result<f64> = above.iter().map(|own| self.length(own, *column)).sum();
+            let both = sum.ok().zip(self.length(row, *column).ok());
             both.is_some_and(|(sum, given)| (sum - given).abs() <= 1e-3 * sum.abs())
         })
     }
 
-    fn length(&self, row: &Row, Lengths { column, factor }: Lengths) -> Result<f64> {
-        let value = self.number(row, column)?;
-        Ok(if factor == 1.0 { value } else { as_decimal(value * factor, 0.0) })
+    fn length(&self, row: &Row, column: usize) -> Result<f64> {
+        self.numbers.read(row, column, self.columns.unit.map(Measure::Length))
     }
 
-    /// In the unit of the first column of weights.
     fn mass(&self, row: &Row, column: usize) -> Result<f64> {
-        let grams = |column: &usize| self.columns.read[*column].grams;
-        let both = grams(&column).zip(self.columns.weights.first().and_then(grams));
-        Ok(self.number(row, column)? * both.map_or(1.0, |(own, all)| own / all))
+        self.numbers.read(row, column, self.columns.mass_unit())
     }
 
     fn max_load(&self, row: &Row) -> Result<Option<f64>> {
@@ -163,7 +145,7 @@ impl Reader<'_> {
     /// As it is written, along each axis.
     fn centre_of_mass(&self, row: &Row) -> Result<[Option<f64>; 3]> {
         let [x, y, z] = self.columns.centre_of_mass.map(|own| {
-            let given = own.filter(|own| !row.cell(own.column).is_empty());
+            let given = own.filter(|own| !row.cell(*own).is_empty());
             given.map(|own| self.length(row, own)).transpose()
         });
         Ok([x?, y?, z?])
@@ -181,7 +163,7 @@ impl Reader<'_> {
         {
             let (low, given) = (self.length(row, low)?, self.length(row, extent)?);
             let size = if is_corner { as_decimal(given - low, low) } else { given };
-            let title = &self.columns.titles[extent.column];
+            let title = &self.columns.titles[extent];
             require_size("size", size).map_err(|error| error.at(format!("`{title:.40}`")))?;
             sizes.push(size);
             centre.push(if is_centre { low } else { as_decimal(low + size / 2.0, low) });

@@ -16,9 +16,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 pub use up::Up;
 
-use crate::{SizeLimit, files, layout_json, read_text, text};
+use crate::{SizeLimit, files, layout_json, read_text, spreadsheet, text};
 
-const KINDS: &str = "give a tower (.json), a list of boxes (.csv), an assembly (.obj) or a layout";
+const KINDS: &str =
+    "give a tower (.json), a list of boxes (.csv, .xlsx), an assembly (.obj) or a layout";
 
 /// A stack as a file gave it.
 #[derive(Clone, Debug)]
@@ -32,7 +33,7 @@ pub struct StackFile {
     pub may_be_y_up: bool,
 }
 
-/// Reads a list of boxes (`.csv`, `.tsv`, `.txt`), an assembly with an object for each block
+/// Reads a list of boxes (`.csv`, `.tsv`, `.txt`, `.xlsx`), an assembly with an object for each block
 /// (`.obj`), or else a tower or a layout in JSON.
 ///
 /// # Errors
@@ -50,7 +51,9 @@ pub fn read_stack(path: impl AsRef<Path>) -> Result<StackFile> {
 pub fn read_stack_with(path: impl AsRef<Path>, up: Up) -> Result<StackFile> {
     let path = path.as_ref();
     match files::extension(path).as_str() {
-        "csv" | "tsv" | "txt" => read_text(path, SizeLimit::STACK, |text| boxes::parse(text, up)),
+        _ if spreadsheet::is_table(path) => {
+            spreadsheet::read(path, SizeLimit::STACK, |book| boxes::parse(book, up))
+        }
         "obj" => read_text(path, SizeLimit::STACK, |text| {
             Ok(up::upright_assembly(assembly::parse(text)?, up))
         }),

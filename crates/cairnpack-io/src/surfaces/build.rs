@@ -43,6 +43,23 @@ fn require_bearable(written: f64, distinct: f64) -> Result<()> {
     Err(Error::new(cause, remedy))
 }
 
+/// Refuses so many bodies of each of a layout's shapes if even the coarsest facets would be too many.
+pub fn require_room(layout: &Layout, counts: &[usize], format: Format) -> Result<()> {
+    if format == Format::Glb {
+        return Ok(());
+    }
+    let (dimension, is_solid) = (layout.dimension, format != Format::Vtp);
+    let faceting = Faceting { dimension, thickness: (dimension == 2 && is_solid).then_some(1.0) };
+    let used = layout.shapes.iter().zip(counts).filter(|own| *own.1 > 0);
+    let triangles = used.map(|(shape, &count)| {
+        let each = facets::count(&shape.geometry, dimension, MIN_STEPS);
+        count as f64 * each.unwrap_or_else(|| faceting.shape(shape, 0).0.triangles.len() as f64)
+    });
+    require_bearable(triangles.sum(), 0.0).map_err(|error| {
+        Error::beyond_limit(error.cause(), "write .json, .glb, .xyz or .csv instead")
+    })
+}
+
 struct Builder<'a> {
     model: Model<'a>,
     scene: Composition<'a>,

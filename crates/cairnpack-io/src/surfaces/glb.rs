@@ -1,11 +1,14 @@
 //! GLB: a node for each named surface, and under it one for each piece. Metres, with y up.
 
-use cairnpack_core::{Error, Result, Unit};
+use std::io::{self, Seek, Write};
+
+use cairnpack_core::{Error, Unit};
 use glam::{DQuat, DVec3};
 use serde::Serialize;
 
 use super::{Model, Piece};
-use crate::gltf::{Document, Streamed, Surface, linear, y_up};
+use crate::gltf::{Document, Surface, linear, y_up};
+use crate::streamed::Streamed;
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -24,7 +27,7 @@ enum Node {
     },
 }
 
-pub fn encode(model: &Model) -> Result<Vec<u8>> {
+pub fn write(model: &Model, out: &mut (impl Write + Seek)) -> io::Result<()> {
     let layout = model.layout;
     let metres = layout.units.map_or(1.0, |unit| unit.in_units_of(Unit::Metre));
     // A 2D pile has y up already; other 2D layouts are plans, and lie on the ground.
@@ -42,7 +45,10 @@ pub fn encode(model: &Model) -> Result<Vec<u8>> {
             ..Surface::default()
         };
         if !surface.positions.iter().all(|corner| corner.is_finite()) {
-            return Err(Error::new("a shape's numbers exceed 32 bits", "correct the layout"));
+            return Err(io::Error::other(Error::new(
+                "a shape's numbers exceed 32 bits",
+                "correct the layout",
+            )));
         }
         // Without normals, faces are shaded flat.
         if form.is_sphere {
@@ -63,7 +69,7 @@ pub fn encode(model: &Model) -> Result<Vec<u8>> {
         }
     };
     let groups = model.patches().count();
-    document.encode(Streamed(|| {
+    let nodes = Streamed(|| {
         let root = Node::Group { name: "layout", children: (1..=groups).collect() };
         let patches = model.patches().scan(groups + 1, |next, (patch, pieces)| {
             let first = std::mem::replace(next, *next + pieces.len());
@@ -71,5 +77,6 @@ pub fn encode(model: &Model) -> Result<Vec<u8>> {
         });
         let pieces = model.patches().flat_map(|(_, pieces)| pieces.iter().enumerate().map(node));
         [root].into_iter().chain(patches).chain(pieces)
-    }))
+    });
+    document.write(nodes, out)
 }

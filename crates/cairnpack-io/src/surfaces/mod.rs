@@ -19,6 +19,7 @@ use glam::{DAffine3, DQuat, DVec3};
 
 use crate::files;
 
+pub(crate) use build::require_room;
 pub use duct::LEVEL;
 pub use options::{MeshOptions, MeshReport};
 
@@ -178,7 +179,7 @@ pub fn write(
         files::check_writable(path)?;
         let (model, mut report) = build::model(layout, bridges, options, format)?;
         match format {
-            Format::Glb => files::write_file(path, &glb::encode(&model)?),
+            Format::Glb => files::stream(path, |out| glb::write(&model, out)),
             Format::Obj => files::stream(path, |out| obj::write(&model, out)),
             Format::Stl => files::stream(path, |out| stl::write(&model, out)),
             Format::Vtp => files::stream(path, |out| vtp::write(&model, out)),

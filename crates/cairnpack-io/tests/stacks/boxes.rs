@@ -54,6 +54,29 @@ fn units_in_the_header_are_kept_and_matched() {
 }
 
 #[test]
+fn units_may_stand_in_a_row_of_their_own_or_in_the_cells() {
+    let clean = "name,x mm,y mm,z mm,w mm,d mm,h mm,weight g,max load g\n500 g,0,0,0,1200,19.05,38.1,1500,9000\nb,0,0,38.1,10,10,10,300,\n";
+    let clean = read("b.csv", clean).unwrap().layout;
+    for text in [
+        "name,x,y,z,w,d,h,weight,max load\n-,[mm],mm,mm,m,inch,in,(g),kg\n500 g,0,0,0,1.2,3/4,1 1/2,1500,9\nb,0,0,38.1,0.01,10 mm,1cm,300,\n",
+        "name;x;y;z;w;d;h;weight;max load\n500 g;0;0;0;1 200 mm;3/4\";1½ in;1,5 kg;9 kg\nb;0;0;38,1mm;1 cm;10 mm;10 mm;300 g;\n\nPacked by Ann\n",
+    ] {
+        assert_eq!(read("b.csv", text).unwrap().layout, clean, "{text}");
+    }
+    for (rows, cause) in [
+        ("0,0,0,1 m,1,1,1\n0,0,1,5 cm,1,1,1\n0,0,2,7,1,1,1", "line 4: its `w` has no unit"),
+        ("0,0,0,1,1,1,3 mm", "`weight` have a unit of another kind"),
+        ("0,0,0,1,1,1,3 kg\n0,0,1,1,1,1,3 mm", "has a unit of another kind"),
+        ("0,0,0,3/4,1,1,1", "`3/4`, is not a finite number"),
+        ("0,0,0,2 yd,1,1,1", "`2 yd`, is not a finite number"),
+        ("yd,yd,yd,yd,yd,yd,kg\n0,0,0,1,1,1,1", "no column gives"),
+        ("0,0,0,1,1,1,1\ncut off", "its `x`, `cut off`"),
+    ] {
+        assert_refused("b.csv", &format!("x,y,z,w,d,h,weight\n{rows}\n"), cause);
+    }
+}
+
+#[test]
 fn centres_of_decimals_are_decimals() {
     let thousandths = |count: i64| format!("{count}e-3");
     let boxes: Vec<_> =

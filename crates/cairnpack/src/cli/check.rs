@@ -20,7 +20,7 @@ command!(
 
 request! {
     struct Arguments {
-        /// A layout, a tower (.json), a list of boxes (.csv) or an assembly (.obj).
+        /// A layout, a tower (.json), a list of boxes (.csv, .xlsx) or an assembly (.obj).
         layout: LayoutInput => operand("LAYOUT").required(),
         /// The greatest valid overlap or protrusion, as a fraction of the smaller body's gauge.
         tolerance: f64 = CheckOptions::default().tolerance => share("FRACTION"),
@@ -37,8 +37,8 @@ fn run(
     let mut options = CheckOptions::default();
     options.tolerance = tolerance;
     let report = crate::check(&layout, &options)?;
-    output.print(&report, || summary(&report, tolerance))?;
-    output.save(&layout)?;
+    let saved = output.save(&layout);
+    saved.result().and(output.print(&report, || summary(&report, tolerance)))?;
     host.keep(Some(layout), None);
     Ok(if report.valid { Outcome::Yes } else { Outcome::No })
 }

@@ -1,6 +1,6 @@
 //! `cairnpack export`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use cairnpack_core::landscape::Landscape;
 use cairnpack_core::request;
@@ -11,8 +11,8 @@ use crate::cli::command::{Outcome, command};
 use crate::cli::figures::{lengths, rounded, row};
 use crate::cli::host::Host;
 use crate::cli::layout_input::LayoutInput;
-use crate::cli::output::{Output, OutputFlags, listed, printable};
-use crate::cli::scatter::{self, GlbFlags};
+use crate::cli::output::{Output, OutputFlags, Saved, listed, printable};
+use crate::cli::scatter::GlbFlags;
 use crate::export::holds_landscape;
 use crate::scatter::export_layout;
 use crate::{Error, ErrorKind, Layout, MeshOptions, MeshReport, Result, Unit};
@@ -38,7 +38,7 @@ command!(
 
 request! {
     struct Arguments {
-        /// A layout, a tower (.json), a list of boxes (.csv) or an assembly (.obj).
+        /// A layout, a tower (.json), a list of boxes (.csv, .xlsx) or an assembly (.obj).
         layout: LayoutInput => operand("LAYOUT").required(),
         /// The longest step along a round surface; by default a circle has 32.
         facet_size: Option<Length> => shown_as("LENGTH").under(MESHES),
@@ -82,7 +82,7 @@ fn save(
     glb: &GlbFlags,
     layout: &Layout,
     output: &Output,
-) -> Result<(Vec<PathBuf>, Option<MeshReport>)> {
+) -> Result<(Saved, Option<MeshReport>)> {
     let input = &arguments.layout.path;
     let (scattered, meshing) =
         (glb.options(Some(input), output)?, arguments.options(layout.units)?);
@@ -90,15 +90,17 @@ fn save(
     if let Some(flag) = glb.given().filter(|_| !is_scattered) {
         return Err(Error::new("it applies only to what `scatter` made", "leave it out").at(flag));
     }
-    scatter::prepare(output, layout, Some(input), &scattered.folder)?;
+    output.prepare(&[input])?;
     let is_mesh = |path: &&Path| surfaces::writes(path) && !(is_scattered && holds_landscape(path));
     if let Some(path) = output.file().filter(is_mesh) {
-        output.host.require_waiting()?;
-        let report = crate::export_mesh(layout, path, &meshing)?;
-        report.notes.iter().for_each(|note| output.note(note));
-        let draw =
-            |own: &Path| if own == path { Ok(()) } else { crate::export_picture(layout, own) };
-        return Ok((output.save_each(draw)?, Some(report)));
+        meshing.validate(layout)?;
+        let mut report = None;
+        let saved = output.save_each(|own| match own == path {
+            true => crate::export_mesh(layout, path, &meshing).map(|own| report = Some(own)),
+            false => crate::export_picture(layout, own),
+        });
+        report.iter().flat_map(|own| &own.notes).for_each(|note| output.note(note));
+        return Ok((saved, report));
     }
     if meshing != MeshOptions::default() {
         let remedy = if is_scattered { ".stl, .obj or .vtp" } else { ".stl, .obj, .glb or .vtp" };
@@ -106,16 +108,16 @@ fn save(
         return Err(Error::new(cause, format!("end -o in {remedy}")));
     }
     if !is_scattered {
-        return Ok((output.save(layout)?, None));
+        return Ok((output.save(layout), None));
     }
-    let written = output.save_each(|path| {
+    let saved = output.save_each(|path| {
         let notes = export_layout(layout, path, &scattered);
         for note in notes.map_err(|error| error.in_file(input.display()))? {
             output.note(&note);
         }
         Ok(())
-    })?;
-    Ok((written, None))
+    });
+    Ok((saved, None))
 }
 
 fn summary(report: &MeshReport, layout: &Layout) -> String {
@@ -153,7 +155,11 @@ fn run(((arguments, glb), flags): Request, host: &dyn Host) -> Result<Outcome> {
         return Err(error.of_kind(ErrorKind::Option));
     }
     let layout = output.read_stack(&arguments.layout)?;
-    let (written, mesh) = save(&arguments, &glb, &layout, output)?;
+    let (saved, mesh) = save(&arguments, &glb, &layout, output)?;
+    let written = &saved.written;
+    if written.is_empty() {
+        return saved.result().map(|()| Outcome::Yes);
+    }
     let count = layout.placements.len();
     let files: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
     let mut printed = serde_json::json!({ "count": count, "files": files });
@@ -163,7 +169,7 @@ fn run(((arguments, glb), flags): Request, host: &dyn Host) -> Result<Outcome> {
     output.print(&printed, || {
         let bodies = if count == 1 { "body" } else { "bodies" };
         let mesh = mesh.as_ref().map(|report| summary(report, &layout)).unwrap_or_default();
-        format!("exported {count} {bodies} to {}\n{mesh}", printable(&listed(&written)))
+        format!("exported {count} {bodies} to {}\n{mesh}", printable(&listed(written)))
     })?;
-    Ok(Outcome::Yes)
+    saved.result().map(|()| Outcome::Yes)
 }

@@ -12,6 +12,7 @@ use crate::cli::figures::{counted, lengths, rounded, row};
 use crate::cli::host::Host;
 use crate::cli::layout_input::LayoutInput;
 use crate::cli::output::{OUTPUT, Telling, printable};
+use crate::cli::references;
 use crate::export::refuse_input;
 use crate::{Error, Layout, MeasureOptions, MeasureReport, Result};
 
@@ -76,22 +77,29 @@ impl Arguments {
     }
 
     /// Refuses, before any long work, outputs that can't be written or would replace an input.
-    fn prepare(&self) -> Result<()> {
+    /// It gives the files that will be written.
+    fn prepare(&self) -> Result<Vec<PathBuf>> {
         let names_no_picture = |path: &Path| path.is_dir() || !has_extension(path, &["png", "svg"]);
         if let Some(path) = self.picture.as_ref().filter(|path| names_no_picture(path)) {
             let error = Error::new("this names no picture", "end it in .png or .svg, or use -o");
             return Err(error.in_file(path.display()));
         }
+        let mut files = Vec::new();
         for path in self.outputs() {
-            refuse_input(path, &self.layouts)?;
-            crate::check_measure_output(path)?;
+            files.extend(crate::measure::measure_outputs(path)?);
         }
-        Ok(())
+        files.iter().try_for_each(|file| refuse_input(file, &self.layouts))?;
+        self.outputs().try_for_each(crate::check_measure_output).map(|()| files)
     }
 }
 
 fn run((arguments, telling): (Arguments, Telling), host: &dyn Host) -> Result<Outcome> {
-    arguments.prepare()?;
+    let files = arguments.prepare()?;
+    let read = |input: &LayoutInput| {
+        let layout = read(input)?;
+        files.iter().try_for_each(|file| references::refuse(file, &layout, &input.path))?;
+        Ok(layout)
+    };
     let watch = host.watch(telling.quiet);
     let (paths, options) = (&arguments.layouts, arguments.options()?);
     let report = crate::measure::measure_read(paths, &read, &options, &*watch)?;

@@ -13,8 +13,11 @@ mod nest_summary;
 mod output;
 mod pour;
 mod pour_summary;
+mod references;
+mod rescue;
 mod scatter;
 mod schema;
+mod signals;
 mod stand;
 mod stand_summary;
 mod sweep;
@@ -30,6 +33,7 @@ use command::Outcome;
 pub use host::{Host, Picture, Tone};
 pub use terminal::lend_dask;
 
+use crate::file_cache::FileCache;
 use crate::inputs::Reader;
 use crate::shape_input::ShapeInput;
 use crate::{Layout, Result, Unit};
@@ -49,6 +53,7 @@ pub const COMMANDS: [Command; 8] = [
 /// Runs the command whose name and arguments these are, and returns its exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     cairnpack_io::hush_reader_panics();
+    signals::listen();
     let commands = [&COMMANDS[..], &[schema::COMMAND]].concat();
     let outcome = arguments::run(&commands, words, &terminal::Terminal).unwrap_or_else(|error| {
         terminal::tell(&format!("error: {error}"));
@@ -64,7 +69,8 @@ pub fn read_shapes(
     container: Option<&Value>,
     units: Option<Unit>,
 ) -> Result<(Layout, Vec<String>)> {
-    let reader = Reader { folder: Path::new(""), units, container_is: None };
+    let files = &FileCache::default();
+    let reader = Reader { folder: Path::new(""), files, units, container_is: None };
     let container = container.map(ShapeInput::from_value).transpose()?;
     let read = reader.in_one_unit(&Vec::from_value(shapes)?, container.as_ref(), units)?;
     let mut layout = Layout::new(read.dimension.unwrap_or(3), read.container, read.shapes);

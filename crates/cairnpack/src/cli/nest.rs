@@ -42,7 +42,14 @@ fn run((request, flags): (NestRequest, OutputFlags), host: &dyn Host) -> Result<
     let (start, output) = (Instant::now(), &Output::new(flags, host));
     let NestInputs { mut options, notes, files, .. } = request.read()?;
     output.prepare(&files)?;
-    output.require_suited(2, options.parts.iter().map(|part| part.shape.clone()).collect())?;
+    // With few sheets, or sheets to fill, it is open how many are placed.
+    let is_known = !options.fill && options.sheets.is_none();
+    let each = options
+        .parts
+        .iter()
+        .map(|part| (part.shape.clone(), if is_known { part.copies } else { 0 }));
+    let (shapes, counts): (Vec<_>, Vec<_>) = each.unzip();
+    output.require_suited(2, &shapes, &counts)?;
     notes.iter().for_each(|note| output.note(note));
     if let Effort::Seconds(seconds @ 0.0..) = &mut options.effort {
         let copies: f64 = options.parts.iter().map(|part| part.copies as f64).sum();
@@ -51,10 +58,10 @@ fn run((request, flags): (NestRequest, OutputFlags), host: &dyn Host) -> Result<
             (*seconds - drawing.min(*seconds / 2.0) - start.elapsed().as_secs_f64()).max(0.0);
     }
     let report = crate::nest(&options, &*output.watch())?;
-    let saved = output.save(&report.layout);
-    output
-        .print(&Printed { report: &report, units: options.units }, || summary(&report, &options))?;
-    saved?;
+    let saved = output.rescue(&report.layout, output.save(&report.layout));
+    let told = output
+        .print(&Printed { report: &report, units: options.units }, || summary(&report, &options));
+    saved.result().and(told)?;
     host.keep(Some(report.layout), None);
     if report.interrupted {
         output.warn("interrupted: kept the best layout so far");

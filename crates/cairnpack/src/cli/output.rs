@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use cairnpack_core::request;
-use cairnpack_io::{check_format, existing_sheets, has_extension, sheet_path_like};
+use cairnpack_io::{check_counts, check_format, existing_sheets, has_extension, sheet_path_like};
 use serde::Serialize;
 
 use crate::cli::host::{Host, Tone};
 use crate::cli::layout_input::LayoutInput;
+use crate::cli::references;
+use crate::cli::rescue::rescue;
 use crate::export::refuse_input;
 use crate::{Error, Layout, Monitor, Result, Shape};
 
@@ -43,6 +45,33 @@ pub struct Output<'a> {
     json: bool,
     pub quiet: bool,
     pub host: &'a dyn Host,
+}
+
+/// What became of the files.
+#[derive(Default)]
+#[must_use]
+pub struct Saved {
+    pub written: Vec<PathBuf>,
+    /// The first that failed. Any other was told at once.
+    failure: Option<(PathBuf, Error)>,
+}
+
+impl Saved {
+    /// For when the result has been told, which a failed file must not prevent.
+    pub fn result(self) -> Result<()> {
+        self.failure.map_or(Ok(()), |own| Err(own.1))
+    }
+}
+
+/// Refuses files that can't hold a layout, or would replace one that it refers to from its `path`.
+pub fn admit<'a>(
+    mut files: impl Iterator<Item = &'a PathBuf>,
+    layout: &Layout,
+    path: &Path,
+) -> Result<()> {
+    files.try_for_each(|file| {
+        references::refuse(file, layout, path).and_then(|()| check_format(layout, file))
+    })
 }
 
 /// Where a path leads, whether or not its file exists yet.
@@ -116,15 +145,20 @@ impl<'a> Output<'a> {
         Ok(())
     }
 
-    /// Refuses, before any long work, a format that can't hold these shapes.
-    pub fn require_suited(&self, dimension: usize, shapes: Vec<Shape>) -> Result<()> {
-        let empty = Layout::new(dimension, None, shapes);
-        self.file().map_or(Ok(()), |path| check_format(&empty, path))
+    /// Refuses, before any long work, a format that can't hold these shapes, or so many of each.
+    pub fn require_suited(
+        &self,
+        dimension: usize,
+        shapes: &[Shape],
+        counts: &[usize],
+    ) -> Result<()> {
+        let Some(path) = self.file() else { return Ok(()) };
+        check_counts(&Layout::new(dimension, None, shapes.into()), counts, path)
     }
 
     /// Writes every file that it can, even if one fails, and returns their paths. It tells the
     /// user the names of those that were numbered.
-    pub fn save(&self, layout: &Layout) -> Result<Vec<PathBuf>> {
+    pub fn save(&self, layout: &Layout) -> Saved {
         self.save_drawn(layout, &|path| match has_extension(path, &["html"]) {
             true => crate::export(layout, path).map(drop),
             false => crate::export_picture(layout, path),
@@ -132,29 +166,42 @@ impl<'a> Output<'a> {
     }
 
     /// The same, with the caller's own picture and viewer.
-    pub fn save_drawn(
-        &self,
-        layout: &Layout,
-        draw: &dyn Fn(&Path) -> Result<()>,
-    ) -> Result<Vec<PathBuf>> {
-        self.host.require_waiting()?;
-        let export = |path: &Path| match has_extension(path, &["html", "png"]) {
-            true => draw(path).map(|()| vec![path.to_owned()]),
-            false => self.export(layout, path),
-        };
-        let exported = self.output.as_deref().map(export);
-        let drawn = self.picture.as_deref().map(draw);
-        let mut written = exported.transpose()?.unwrap_or_default();
-        drawn.transpose()?;
-        written.extend(self.picture.clone());
-        Ok(written)
+    pub fn save_drawn(&self, layout: &Layout, draw: &dyn Fn(&Path) -> Result<()>) -> Saved {
+        self.save_with(|path| {
+            match Some(path) == self.file() && !has_extension(path, &["html", "png"]) {
+                true => self.export(layout, path),
+                false => draw(path).map(|()| vec![path.to_owned()]),
+            }
+        })
     }
 
-    /// Has every file written, even if one fails, and returns their paths.
-    pub fn save_each(&self, write: impl Fn(&Path) -> Result<()>) -> Result<Vec<PathBuf>> {
-        self.host.require_waiting()?;
-        let results: Vec<_> = self.files().map(|path| write(path).map(|()| path.clone())).collect();
-        results.into_iter().collect()
+    /// Has every file written, even if one fails.
+    pub fn save_each(&self, mut write: impl FnMut(&Path) -> Result<()>) -> Saved {
+        self.save_with(|path| write(path).map(|()| vec![path.to_owned()]))
+    }
+
+    fn save_with(&self, mut write: impl FnMut(&Path) -> Result<Vec<PathBuf>>) -> Saved {
+        let mut saved = Saved::default();
+        for path in self.files() {
+            match self.host.require_waiting().and_then(|()| write(path)) {
+                Ok(paths) => saved.written.extend(paths),
+                Err(error) if saved.failure.is_some() => self.warn(&format!("error: {error}")),
+                Err(error) => saved.failure = Some((path.clone(), error)),
+            }
+        }
+        saved
+    }
+
+    /// For a layout that took work: if a file failed and no other holds it, it is saved where it can be.
+    pub fn rescue(&self, layout: &Layout, mut saved: Saved) -> Saved {
+        let is_kept = saved.written.iter().any(|path| has_extension(path, &["json"]));
+        if let Some((path, error)) = &mut saved.failure
+            && !is_kept
+            && self.host.require_waiting().is_ok()
+        {
+            *error = rescue(layout, path, error);
+        }
+        saved
     }
 
     fn export(&self, layout: &Layout, path: &Path) -> Result<Vec<PathBuf>> {
@@ -180,15 +227,20 @@ impl<'a> Output<'a> {
         self.host.watch(self.quiet)
     }
 
-    /// Reads a layout or any other stack, and passes on the reader's notes.
+    /// Reads a layout or any other stack, passes on the reader's notes, and refuses files that don't suit it.
     pub fn read_stack(&self, LayoutInput { path, held }: &LayoutInput) -> Result<Layout> {
-        if let Some(layout) = held {
-            return Ok(Layout::clone(layout));
-        }
-        let stack = crate::read_stack(path)?;
-        stack.notes.iter().for_each(|note| self.note(&format!("{}: {note}", path.display())));
-        self.file().map_or(Ok(()), |path| check_format(&stack.layout, path))?;
-        Ok(stack.layout)
+        let layout = match held {
+            Some(layout) => layout.validate().map(|()| Layout::clone(layout))?,
+            None => {
+                let stack = crate::read_stack(path)?;
+                stack
+                    .notes
+                    .iter()
+                    .for_each(|note| self.note(&format!("{}: {note}", path.display())));
+                stack.layout
+            }
+        };
+        admit(self.files(), &layout, path).map(|()| layout)
     }
 
     pub fn note(&self, note: &str) {

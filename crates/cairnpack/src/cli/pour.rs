@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use cairnpack_core::metrics::Metrics;
 use cairnpack_core::request::Request;
-use cairnpack_io::has_extension;
+use cairnpack_io::{has_extension, surfaces};
 use cairnpack_pour::{Pouring, calibrated, widen};
 use serde::Serialize;
 
@@ -24,6 +24,9 @@ const DICE: [&str; 2] = ["cube:16mm", "box:100x100x60mm"];
 
 /// From this many bodies on, a real pour is announced.
 const LARGE_PILE: usize = 5000;
+
+/// The share of the expected count that a loose fill still reaches.
+const LOOSE_FILL: f64 = 0.8;
 
 const AFTER_HELP: &str = "\
 Without a shape, dice are thrown into a box.
@@ -68,45 +71,77 @@ fn run((mut request, flags): (PourRequest, OutputFlags), host: &dyn Host) -> Res
         return refuse("--precision", "it cannot be used with --runs", "give one of them");
     }
     notes.iter().for_each(|note| output.note(note));
-    output.require_suited(options.dimension(), options.shapes.clone())?;
+    output.require_suited(options.dimension(), &options.shapes, &[])?;
     describe(&options, output);
 
     let (options, fit) = match options.calibrate {
-        Some(_) => calibrated(&options, &*output.watch())?,
+        Some(_) => {
+            if output.file().is_some_and(surfaces::writes) {
+                require_room(&Pouring::new(&options)?, &options, None, output)?;
+            }
+            calibrated(&options, &*output.watch())?
+        }
         None => (options, None),
     };
     let mut report = answer(&options, output)?;
     fit.map_or(Ok(()), |fit| widen(&mut report, &options, fit, &*output.watch()))?;
-    let saved = report.layout.as_ref().map(|layout| match &report.recording {
-        Some(recording) => {
-            output.save_drawn(layout, &|path| match has_extension(path, &["html"]) {
-                true => crate::export_replay(layout, recording, path),
-                false => crate::export_picture(layout, path),
-            })
-        }
-        None => output.save(layout),
+    let saved = report.layout.as_ref().map(|layout| {
+        output.rescue(
+            layout,
+            match &report.recording {
+                Some(recording) => {
+                    output.save_drawn(layout, &|path| match has_extension(path, &["html"]) {
+                        true => crate::export_replay(layout, recording, path),
+                        false => crate::export_picture(layout, path),
+                    })
+                }
+                None => output.save(layout),
+            },
+        )
     });
-    let saved = saved.transpose();
     let printed = Printed { report: &report, units: options.units, mass_units };
-    output.print(&printed, || pour_summary::text(&report, &options, mass_units))?;
-    saved?;
+    let told = output.print(&printed, || pour_summary::text(&report, &options, mass_units));
+    let outcome = warn(&report, &options, output);
+    saved.unwrap_or_default().result().and(told)?;
     host.keep(report.layout.take(), None);
-    Ok(warn(&report, &options, output))
+    Ok(outcome)
 }
 
 /// Pours, and for an estimate makes a real pour too if a file is to hold it.
 fn answer(options: &PourOptions, output: &Output) -> Result<PourReport> {
     let pouring = Pouring::new(options)?;
+    require_room(&pouring, options, None, output)?;
     let wants_layout = output.files().next().is_some();
     if wants_layout && !pouring.is_estimated() {
         forewarn(&pouring, pouring.expected_count(), output);
     }
     let mut report = pouring.answer(&*output.watch())?;
     if let Some(count) = report.count.filter(|_| wants_layout && report.estimated) {
+        require_room(&pouring, options, Some(count.mean), output)?;
         forewarn(&pouring, count.mean as usize, output);
         pouring.add_layout(&mut report, &*output.watch())?;
     }
     Ok(report)
+}
+
+/// Refuses a file that couldn't hold the pile, going by an `estimate` of its count if there is one yet.
+fn require_room(
+    pouring: &Pouring,
+    options: &PourOptions,
+    estimate: Option<f64>,
+    output: &Output,
+) -> Result<()> {
+    let caution = if options.count.is_some() { 1.0 } else { LOOSE_FILL };
+    let bodies = estimate.unwrap_or(caution * pouring.expected_count() as f64);
+    let counts: Vec<usize> =
+        pouring.shares().iter().map(|share| (share * bodies) as usize).collect();
+    output.require_suited(options.dimension(), &options.shapes, &counts).map_err(|error| {
+        error.at(format!(
+            "with {} bodies{}",
+            bodies as usize,
+            if options.count.is_some() { "" } else { " or so" }
+        ))
+    })
 }
 
 /// Says what a large pile will cost, going by the pace of a small one.

@@ -1,6 +1,8 @@
 //! `cairnpack scatter`.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use cairnpack_core::landscape::Landscape;
 use cairnpack_core::request;
@@ -14,13 +16,16 @@ use crate::cli::figures::{counted, rounded, row};
 use crate::cli::host::Host;
 use crate::cli::layout_input::Document;
 use crate::cli::output::{Files, OUTPUT, Output, Telling, listed, printable};
+use crate::cli::references;
 use crate::scatter::{self, ExportOptions, Object, Region, ScatterReport, Scene, World};
 use crate::{Error, ErrorKind, Layout, Result, Unit};
 
 /// Along each side of the region that is taken if none is given.
 const PATCHES: f64 = 4.0;
-/// The most objects in a file, which is made in memory.
+/// The most objects in a file.
 const MAX_WRITTEN: usize = 10_000_000;
+/// The most in one that is made whole in memory, at a kilobyte or so for each.
+const MAX_IN_MEMORY: usize = 2_000_000;
 
 const AFTER_HELP: &str = "\
 Regions have their low edges and not their high ones, so they fit together exactly.
@@ -159,42 +164,45 @@ fn writes_glb(output: &Output) -> bool {
     output.files().any(|path| has_extension(path, &["glb"]))
 }
 
-/// Refuses files that can't be written, or would replace the input, or a map or mesh of its scene.
-pub fn prepare(
-    output: &Output,
-    layout: &Layout,
-    input: Option<&Path>,
-    folder: &Path,
-) -> Result<()> {
-    let record = serde_json::json!(layout.provenance);
-    let scene = &record["options"]["scene"];
-    let maps = ["heightmap", "density"].map(|key| &scene["terrain"][key]["file"]);
-    let layers = scene["layer"].as_array().into_iter().flatten().chain([scene]);
-    let meshes =
-        layers.filter_map(|layer| layer["kind"].as_array()).flatten().map(|own| &own["mesh"]);
-    let named = meshes.chain(maps).filter_map(|name| name.as_str()).map(|name| folder.join(name));
-    let inputs: Vec<PathBuf> = named.chain(input.map(Into::into)).collect();
-    output.prepare(&inputs)
+/// The most objects that a file of this name takes.
+fn most_in(path: &Path) -> usize {
+    if has_extension(path, &["glb", "csv", "json", "png"]) { MAX_WRITTEN } else { MAX_IN_MEMORY }
 }
 
-/// Counts the objects, and keeps them if they are wanted.
-fn gather(world: &World, region: Region, output: &Output) -> Result<(ScatterReport, Vec<Object>)> {
-    let (mut objects, writes) = (Vec::new(), output.files().next().is_some());
-    let keeps = writes || output.host.keeps();
-    let report = world.report(region, &*output.watch(), |some| {
-        if keeps && objects.len() <= MAX_WRITTEN {
-            objects.extend_from_slice(some);
-        }
-    })?;
-    if writes && objects.len() > MAX_WRITTEN {
-        let cause = format!("it has {} objects, and a file takes at most 10 million", report.count);
+/// Refuses the files that can't take so many objects.
+fn require_room(count: usize, empty: &Layout, output: &Output) -> Result<()> {
+    if let Some(path) = output.files().find(|path| count > most_in(path)) {
+        let millions = most_in(path) / 1_000_000;
+        let cause = format!(
+            "the region has more than the {millions} million objects that this kind of file takes"
+        );
         let remedy = "write it as smaller regions; they fit together exactly";
-        return Err(Error::beyond_limit(cause, remedy).at("the region"));
+        return Err(Error::beyond_limit(cause, remedy).in_file(path.display()));
     }
-    Ok((report, objects))
+    // Every kind is a disc, so the first stands for all.
+    output.require_suited(2, &empty.shapes, &[count])
 }
 
-fn summary(path: Option<&Path>, scene: &Scene, printed: &Printed, output: &Output) -> String {
+/// Counts the objects, but only until they are too many for a file.
+fn count(world: &World, region: Region, output: &Output) -> Result<ScatterReport> {
+    let most = output.files().map(|path| most_in(path)).min().unwrap_or(usize::MAX);
+    let (watch, counted) = (output.watch(), AtomicUsize::new(0));
+    let watch = &*watch;
+    let monitor = |done| {
+        if counted.load(Relaxed) > most { ControlFlow::Break(()) } else { watch.report(done) }
+    };
+    world.report(region, &monitor, |some| {
+        counted.fetch_add(some.len(), Relaxed);
+    })
+}
+
+fn summary(
+    path: Option<&Path>,
+    scene: &Scene,
+    printed: &Printed,
+    written: &[PathBuf],
+    output: &Output,
+) -> String {
     let Printed { report, kinds, region: [x0, y0, x1, y1], seed } = printed;
     let name = path.map(|path| printable(&path.to_string_lossy()));
     let unit = scene.units.map(|unit| format!(" {unit}")).unwrap_or_default();
@@ -215,10 +223,9 @@ fn summary(path: Option<&Path>, scene: &Scene, printed: &Printed, output: &Outpu
     if report.interrupted {
         text += &row("interrupted", "part of the region is missing");
     }
-    let files: Vec<PathBuf> = output.files().cloned().collect();
-    if !files.is_empty() {
-        text += &row("wrote", printable(&listed(&files)));
-    } else if !output.quiet && !output.host.keeps() {
+    if !written.is_empty() {
+        text += &row("wrote", printable(&listed(written)));
+    } else if output.files().next().is_none() && !output.quiet && !output.host.keeps() {
         text += "\nTo see it, add --picture forest.png, or -o forest.glb for a 3D viewer.\n";
         if name.is_none() {
             text += "To make it your own: cairnpack scatter --print-scene > forest.toml\n";
@@ -251,26 +258,39 @@ fn run(((arguments, glb), (files, telling)): Request, host: &dyn Host) -> Result
     let world = World::new(&scene).map_err(in_scene)?;
     world.estimate(region)?;
     let (options, empty) = (glb.options(path, output)?, world.layout(region, &[]));
-    prepare(output, &empty, path, &options.folder)?;
+    let named = references::named_by(&empty).into_iter().map(|name| options.folder.join(name));
+    output.prepare(&Vec::from_iter(named.chain(path.map(Into::into))))?;
+    if output.files().next().is_some() {
+        require_room(scatter::least_count(&world, region)?, &empty, output)?;
+    }
     let shows_meshes = output.files().any(|path| has_extension(path, &["glb", "html"]));
     // Before the work, so that none is done in vain.
     for look in &mut Landscape::of(&empty)?.looks {
         let checked = if shows_meshes { load_mesh(look, &options.folder) } else { look.check() };
         checked.map_err(in_scene)?;
     }
-    let (report, objects) = gather(&world, region, output)?;
-    output.save_each(|path| scatter::export_region(&world, region, &objects, path, &options))?;
+    let report = count(&world, region, output)?;
+    require_room(report.count, &empty, output)?;
+    // Making them again takes less time than writing them, and no memory.
+    let objects = || {
+        let tiles = world.tiles(region).into_iter().flatten();
+        Box::new(tiles.flat_map(|tile| tile.0).take(report.count))
+            as Box<dyn Iterator<Item = Object>>
+    };
+    let saved =
+        output.save_each(|path| scatter::export_stream(&world, region, &objects, path, &options));
     let printed = Printed {
         report: &report,
         kinds: scene.all_kinds().map(|kind| kind.name.as_str()).collect(),
         region: [region.low[0], region.low[1], region.high[0], region.high[1]],
         seed: scene.seed,
     };
-    output.print(&printed, || summary(path, &scene, &printed, output))?;
-    if objects.len() > MAX_WRITTEN {
+    let told = output.print(&printed, || summary(path, &scene, &printed, &saved.written, output));
+    saved.result().and(told)?;
+    if host.keeps() && report.count > MAX_WRITTEN {
         output.note("there is no layout of more than 10 million objects; take smaller regions");
     } else if host.keeps() {
-        host.keep(Some(world.layout(region, &objects)), None);
+        host.keep(Some(world.layout(region, &Vec::from_iter(objects()))), None);
     }
     Ok(if report.interrupted { Outcome::Interrupted } else { Outcome::Yes })
 }

@@ -1,7 +1,7 @@
 //! `cairnpack stand`.
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use cairnpack_core::request::{Form, FromValue, Length, Value};
@@ -15,7 +15,7 @@ use crate::cli::command::{Outcome, command};
 use crate::cli::figures::row;
 use crate::cli::host::Host;
 use crate::cli::layout_input::LayoutInput;
-use crate::cli::output::{Output, OutputFlags, printable};
+use crate::cli::output::{Output, OutputFlags, admit, printable};
 use crate::cli::stand_summary::summary;
 use crate::{
     Error, Layout, MassUnit, Monitor, PointLoad, Result, StandOptions, StandReport, TiltAxis, Unit,
@@ -31,7 +31,7 @@ command!(
 
 request! {
     struct Arguments {
-        /// Towers (.json), lists of boxes (.csv), assemblies (.obj) or layouts.
+        /// Towers (.json), lists of boxes (.csv, .xlsx), assemblies (.obj) or layouts.
         stacks: Vec<LayoutInput> => operand("FILE").required(),
         /// How far every contact is shrunk for the stack to count as stable; by default 0.001.
         delta: Option<Length> => shown_as("LENGTH"),
@@ -161,7 +161,7 @@ impl Arguments {
     fn solve(
         &self,
         LayoutInput { path, held }: &LayoutInput,
-        written: Option<&Path>,
+        written: &[&PathBuf],
         notes: &mut Vec<String>,
         monitor: &dyn Monitor,
     ) -> Result<Solved> {
@@ -180,7 +180,8 @@ impl Arguments {
                 stack.layout
             }
         };
-        written.map_or(Ok(()), |path| cairnpack_io::check_format(&layout, path))?;
+        layout.validate()?;
+        admit(written.iter().copied(), &layout, path)?;
         layout.units = layout.units.or(self.units);
         if layout.units.is_none() && self.flag_units().any(|unit| unit == Unit::Millimetre) {
             notes.push("taken to be in mm".into());
@@ -192,7 +193,7 @@ impl Arguments {
     }
 
     fn solve_all(&self, output: &Output) -> Result<Vec<Attempt>> {
-        let (watch, written) = (output.watch(), output.file());
+        let (watch, written) = (output.watch(), &Vec::from_iter(output.files()));
         let (watch, done, furthest) = (&*watch, AtomicUsize::new(0), AtomicU64::new(0));
         let share = |own: f64| -> ControlFlow<()> {
             let share = (done.load(Relaxed) as f64 + own) / self.stacks.len() as f64;
@@ -233,7 +234,7 @@ fn run((arguments, flags): (Arguments, OutputFlags), host: &dyn Host) -> Result<
             Ok((layout, options, report)) => {
                 let draw =
                     |path: &Path| crate::export_stand_picture(&layout, &options, &report, path);
-                saved = output.save_drawn(&layout, &draw).map(drop);
+                saved = output.save_drawn(&layout, &draw).result();
                 let heading = (files.len() > 1).then(|| row("file", printable(&file)));
                 summaries.push(heading.unwrap_or_default() + &summary(&layout, &options, &report));
                 let (units, mass_units) = (layout.units, layout.mass_units);

@@ -72,13 +72,14 @@ fn run((arguments, telling): (Arguments, Telling), host: &dyn Host) -> Result<Ou
 
     let mut executor = host.executor(arguments.scheduler.as_deref())?;
     let lent = executor.as_mut().map(|own| own.as_mut() as &mut dyn SweepExecutor);
-    let report = crate::sweep::sweep_on(&study, &options, lent, &*host.watch(telling.quiet))?;
+    let (report, written) =
+        crate::sweep::sweep_on(&study, &options, lent, &*host.watch(telling.quiet))?;
     drop(executor);
     if !telling.quiet {
         report.notes.iter().for_each(|note| host.tell(Tone::Note, note));
     }
     host.print(telling.json, &|| serde_json::to_string(&report), &|| summary(&report))?;
-    Ok(warn(&report, &options.folder, host))
+    written.map(|()| warn(&report, &options.folder, host))
 }
 
 fn summary(report: &SweepReport) -> String {

@@ -1,33 +1,24 @@
-//! The progress bar, and Ctrl-C.
+//! The progress bar.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::Monitor;
-use crate::cli::command::Outcome;
 use crate::cli::figures::{duration, rounded};
+use crate::cli::signals;
 
 const STEPS: u64 = 10_000;
 /// The share of the work that must be done before its pace says anything.
 const LEAST_FOR_ESTIMATE: f64 = 0.01;
 
-static STOP: AtomicBool = AtomicBool::new(false);
-
 /// Shows progress on a terminal until it is dropped.
 pub struct Watch(ProgressBar);
 
 impl Watch {
-    /// From now on, Ctrl-C asks the work to stop, and a second one ends the program at once.
+    /// From now on, a signal asks the work to stop.
     pub fn start(quiet: bool) -> Self {
-        // Without a handler Ctrl-C still ends the program, so a failure is no reason to stop.
-        let _ = ctrlc::set_handler(|| {
-            if STOP.swap(true, Relaxed) {
-                std::process::exit(Outcome::Interrupted as i32);
-            }
-        });
+        signals::heed();
         let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(STEPS) };
         let style = ProgressStyle::with_template("[{bar:32}] {percent:>3}%  {left}  {msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
@@ -53,6 +44,6 @@ impl Monitor for Watch {
 
     fn report(&self, fraction: f64) -> ControlFlow<()> {
         self.0.set_position((fraction * STEPS as f64) as u64);
-        if STOP.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if signals::is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

@@ -1,6 +1,6 @@
 //! Measuring layout files, and saving what was found.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cairnpack_core::{Error, Layout, Monitor, Result};
 use cairnpack_measure::{MeasureOptions, MeasureReport, admit, measure};
@@ -8,6 +8,10 @@ use cairnpack_measure::{MeasureOptions, MeasureReport, admit, measure};
 use super::{plots, tables};
 use crate::export::write_plots;
 use crate::folders::{SWEEP_MARKER, make_folder};
+
+/// Says that `measure` wrote the tables and plots beside it, and so may replace them.
+const MARKER: &str = "cairnpack-measure.json";
+const OVERVIEW: &str = "overview.png";
 
 /// Reads layouts and [`measure`]s them together. An error names its file.
 ///
@@ -70,22 +74,44 @@ fn target(path: &Path) -> Result<Target> {
     }
 }
 
+/// The files that saving a report to `path` writes.
+pub fn measure_outputs(path: &Path) -> Result<Vec<PathBuf>> {
+    let Target::Folder = target(path)? else { return Ok(vec![path.into()]) };
+    let each =
+        plots::QUANTITIES.iter().flat_map(|name| ["csv", "png"].map(|own| format!("{name}.{own}")));
+    Ok(each
+        .chain(["summary.csv", OVERVIEW].map(String::from))
+        .map(|name| path.join(name))
+        .collect())
+}
+
+/// Makes a folder, or refuses it if it has files of a report's names that may be someone else's.
+fn open_folder(path: &Path) -> Result<()> {
+    let present = measure_outputs(path)?.into_iter().find(|own| own.symlink_metadata().is_ok());
+    if let Some(foreign) = present.filter(|_| !path.join(MARKER).exists()) {
+        let cause =
+            format!("it would be overwritten, and no {MARKER} shows that `measure` wrote it");
+        return Err(
+            Error::new(cause, "move it away, or choose another folder").in_file(foreign.display())
+        );
+    }
+    make_folder(path)
+}
+
 /// Checks that [`export_measure`] could write to `path`, so that long work isn't done in vain. A
 /// folder is made if it is missing.
 ///
 /// # Errors
-/// If the extension names no format, the folder holds a sweep, or the place can't be written to.
+/// If the extension names no format, the folder holds a sweep or files of the report's
+/// names that `measure` didn't write, or the place can't be written to.
 pub fn check_measure_output(path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     match target(path)? {
         Target::Folder => {
-            make_folder(path)?;
-            cairnpack_io::check_output(path.join("overview.png"))
+            open_folder(path)?;
+            measure_outputs(path)?.iter().try_for_each(cairnpack_io::check_output)
         }
-        // A layout could be written wherever a table can.
-        Target::Table => cairnpack_io::check_output(path.with_extension("csv.json"))
-            .map_err(|e| Error::new(e.cause(), e.remedy()).in_file(path.display())),
-        Target::Json | Target::Picture => cairnpack_io::check_output(path),
+        _ => cairnpack_io::check_output(path),
     }
 }
 
@@ -93,7 +119,8 @@ pub fn check_measure_output(path: impl AsRef<Path>) -> Result<()> {
 /// or to a folder a table and a plot of each quantity.
 ///
 /// # Errors
-/// If the extension names no format, the folder holds a sweep, or a file can't be written.
+/// If the extension names no format, the folder holds a sweep or files of the report's
+/// names that `measure` didn't write, or a file can't be written.
 pub fn export_measure(report: &MeasureReport, path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     match target(path)? {
@@ -101,14 +128,14 @@ pub fn export_measure(report: &MeasureReport, path: impl AsRef<Path>) -> Result<
         Target::Table => tables::correlation(report).write(path),
         Target::Picture => write_plots(&plots::overview(report), path),
         Target::Folder => {
-            make_folder(path)?;
-            for (name, table) in tables::all(report) {
-                table.write(path.join(name).with_extension("csv"))?;
-            }
-            for (name, panels) in plots::all(report) {
-                write_plots(&panels, path.join(name).with_extension("png"))?;
-            }
-            export_measure(report, path.join("overview.png"))
+            open_folder(path)?;
+            cairnpack_io::write_file(path.join(MARKER), b"{\"format\":\"cairnpack-measure\"}\n")?;
+            let file = |name: &str, extension: &str| path.join(name).with_extension(extension);
+            let tabled = tables::all(report).map(|(name, table)| table.write(file(name, "csv")));
+            let plotted =
+                plots::all(report).map(|(name, panels)| write_plots(&panels, file(name, "png")));
+            let written = tabled.into_iter().chain(plotted).fold(Ok(()), Result::and);
+            written.and(export_measure(report, path.join(OVERVIEW)))
         }
     }
 }

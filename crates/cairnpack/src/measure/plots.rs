@@ -7,18 +7,29 @@ use cairnpack_render::plot::{Panel, Series};
 const MOST_KINDS: usize = 4;
 const FREE: f64 = f64::NAN;
 
-/// The panels of each quantity, which are none if there is nothing to draw.
-fn quantities(report: &MeasureReport) -> [(&'static str, Vec<Panel>); 7] {
+/// The names of their files.
+pub const QUANTITIES: [&str; 7] = [
+    "correlation",
+    "entropy",
+    "orientations",
+    "contacts",
+    "voidage_height",
+    "voidage_wall",
+    "voidage_radius",
+];
+
+/// The panels of each of the [`QUANTITIES`], which are none if there is nothing to draw.
+fn quantities(report: &MeasureReport) -> [Vec<Panel>; 7] {
     let voidage = &report.voidage;
     let (bed, bulk) = (("bed", report.bed_density), ("bulk", report.bulk_density));
     [
-        ("correlation", [g(report), g_m(report)].into_iter().flatten().collect()),
-        ("entropy", entropy(report).into_iter().collect()),
-        ("orientations", report.orientations.iter().take(MOST_KINDS).map(orientations).collect()),
-        ("contacts", contacts(report).into_iter().collect()),
-        ("voidage_height", profile(report, "height", &voidage.height, bed)),
-        ("voidage_wall", profile(report, "distance from the wall", &voidage.wall, bulk)),
-        ("voidage_radius", profile(report, "distance from the axis", &voidage.radius, bulk)),
+        [g(report), g_m(report)].into_iter().flatten().collect(),
+        entropy(report).into_iter().collect(),
+        report.orientations.iter().take(MOST_KINDS).map(orientations).collect(),
+        contacts(report).into_iter().collect(),
+        profile(report, "height", &voidage.height, bed),
+        profile(report, "distance from the wall", &voidage.wall, bulk),
+        profile(report, "distance from the axis", &voidage.radius, bulk),
     ]
 }
 
@@ -28,12 +39,12 @@ fn or_blank(panels: Vec<Panel>) -> Vec<Panel> {
 }
 
 /// Each plot, with the name of its file.
-pub fn all(report: &MeasureReport) -> [(&'static str, Vec<Panel>); 7] {
-    quantities(report).map(|(name, panels)| (name, or_blank(panels)))
+pub fn all(report: &MeasureReport) -> impl Iterator<Item = (&'static str, Vec<Panel>)> {
+    QUANTITIES.into_iter().zip(quantities(report).map(or_blank))
 }
 
 pub fn overview(report: &MeasureReport) -> Vec<Panel> {
-    or_blank(quantities(report).into_iter().flat_map(|quantity| quantity.1).collect())
+    or_blank(quantities(report).into_iter().flatten().collect())
 }
 
 /// A panel whose x axis is a length from zero.

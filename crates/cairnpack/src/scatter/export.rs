@@ -9,8 +9,11 @@ use glam::DVec2;
 
 use super::read::load_map;
 use super::{Object, Region, Scene, World};
-use crate::export::{holds_landscape, write_landscape};
+use crate::export::{holds_landscape, write_landscape, write_things};
 use crate::{Error, Layout, Result};
+
+/// So many objects at a time become a layout's bodies.
+const BATCH: usize = 50_000;
 
 /// How scattered objects are written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,23 +31,22 @@ fn shows_meshes(path: &Path) -> bool {
     has_extension(path, &["glb", "html"])
 }
 
-fn thing(object: &Object) -> Thing {
-    let &Object { id, cluster, kind, position, radius, heading, elevation, normal, .. } = object;
+fn thing(object: Object) -> Thing {
+    let Object { id, cluster, kind, position, radius, heading, elevation, normal, .. } = object;
     let position = DVec2::from(position).extend(elevation);
     Thing { id: Some(id), cluster, kind, position, radius, heading, normal: normal.into() }
 }
 
-fn write<'a>(
+fn dressed<'a>(
     mut landscape: Landscape<'a>,
     world: Option<&'a World>,
-    path: &Path,
     options: &ExportOptions,
-) -> Result<()> {
+) -> Landscape<'a> {
     if let Some(world) = world.filter(|world| world.scene().terrain.heightmap.is_some()) {
         landscape.relief = Some(Box::new(|point| world.ground(point)));
     }
     (landscape.instanced, landscape.ground) = (options.instanced, options.ground);
-    write_landscape(&landscape, path)
+    landscape
 }
 
 /// Writes the objects of a region, whole or not at all: for an engine (`.glb`), as a table (`.csv`),
@@ -61,20 +63,53 @@ pub fn export_region(
     path: impl AsRef<Path>,
     options: &ExportOptions,
 ) -> Result<()> {
-    let path = path.as_ref();
-    if !holds_landscape(path) {
-        crate::check_output(path)?;
-        return crate::export(&world.layout(region, objects), path).map(drop);
-    }
-    let mut landscape = Landscape::of(&world.layout(region, &[]))?;
-    if objects.iter().any(|object| object.kind >= landscape.looks.len()) {
+    let kinds = world.scene().all_kinds().count();
+    if objects.iter().any(|object| object.kind >= kinds) {
         return Err(Error::new("an object is of no kind of the scene", "give the world's own"));
+    } else if !holds_landscape(path.as_ref()) {
+        objects.chunks(BATCH).try_for_each(|some| world.layout(region, some).validate())?;
     }
+    let each = || Box::new(objects.iter().copied()) as Box<dyn Iterator<Item = Object>>;
+    export_stream(world, region, &each, path.as_ref(), options)
+}
+
+/// The same for objects that are made anew each time that they are asked for. A GLB, a table and a
+/// layout never hold them all.
+pub fn export_stream<'a>(
+    world: &'a World,
+    region: Region,
+    objects: &dyn Fn() -> Box<dyn Iterator<Item = Object> + 'a>,
+    path: &Path,
+    options: &ExportOptions,
+) -> Result<()> {
+    let empty = world.layout(region, &[]);
+    if has_extension(path, &["json"]) {
+        let bodies = || {
+            let mut rest = objects();
+            let batch = move || {
+                Some(Vec::from_iter(rest.by_ref().take(BATCH))).filter(|own| !own.is_empty())
+            };
+            Box::new(
+                std::iter::from_fn(batch)
+                    .flat_map(move |some| world.layout(region, &some).placements),
+            ) as _
+        };
+        return cairnpack_io::stream_layout(&empty, &bodies, path);
+    } else if !holds_landscape(path) {
+        crate::check_output(path)?;
+        let layout = world.layout(region, &Vec::from_iter(objects()));
+        return crate::export(&layout, path).map(drop);
+    }
+    let mut landscape = Landscape::of(&empty)?;
     if shows_meshes(path) {
         landscape.looks.iter_mut().try_for_each(|look| load_mesh(look, &options.folder))?;
     }
-    landscape.things = objects.iter().map(thing).collect();
-    write(landscape, Some(world), path, options)
+    let mut landscape = dressed(landscape, Some(world), options);
+    if !has_extension(path, &["csv", "glb"]) {
+        landscape.things = objects().map(thing).collect();
+        landscape.things.shrink_to_fit();
+    }
+    write_things(&landscape, &|| Box::new(objects().map(thing)), path)
 }
 
 /// A world with the heightmap that a layout records, if it records one.
@@ -118,5 +153,5 @@ pub fn export_layout(
         notes.push(format!("the ground is shown flat: {error}"));
         None
     });
-    write(landscape, world.as_ref(), path, options).map(|()| notes)
+    write_landscape(&dressed(landscape, world.as_ref(), options), path).map(|()| notes)
 }

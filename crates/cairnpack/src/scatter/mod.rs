@@ -12,6 +12,8 @@
 //! # Ok::<(), cairnpack::Error>(())
 //! ```
 
+#[cfg(feature = "cli")]
+mod census;
 #[cfg(feature = "io")]
 mod export;
 #[cfg(feature = "io")]
@@ -23,7 +25,7 @@ pub use cairnpack_scatter::{
 };
 #[cfg(feature = "io")]
 pub use export::{ExportOptions, export_layout, export_region};
-#[cfg(feature = "cli")]
-pub(crate) use read::parse_scene;
 #[cfg(feature = "io")]
 pub use read::read_scene;
+#[cfg(feature = "cli")]
+pub(crate) use {census::least_count, export::export_stream, read::parse_scene};

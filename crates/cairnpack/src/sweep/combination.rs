@@ -1,9 +1,11 @@
 //! One value of each setting, and the pour that it stands for.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use cairnpack_core::random::run_seed;
 
+use crate::file_cache::FileCache;
 use crate::{Error, PourInputs, PourRequest, Result};
 
 /// One value of each setting.
@@ -13,6 +15,8 @@ pub struct Combination {
     /// Those values as text.
     pub labels: Vec<String>,
     pub request: PourRequest,
+    /// Shared by all of a sweep's combinations.
+    pub files: Arc<FileCache>,
     /// A value that `request` refused. It fails this combination alone.
     pub fault: Option<Error>,
     pub runs: usize,
@@ -21,7 +25,7 @@ pub struct Combination {
 /// The inputs, without what changes no single run, and the seeds of the runs.
 pub fn read(combination: &Combination) -> Result<(PourInputs, Vec<u64>)> {
     combination.fault.clone().map_or(Ok(()), Err)?;
-    let mut inputs = combination.request.read()?;
+    let mut inputs = combination.request.read_from(&combination.files)?;
     let options = &mut inputs.options;
     let seeds = (0..combination.runs).map(|index| run_seed(options.seed, index)).collect();
     (options.runs, options.seed, options.threads) = (1, 1, None);

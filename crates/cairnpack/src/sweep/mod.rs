@@ -80,19 +80,22 @@ impl SweepOptions {
 /// If the study is too large, none of its combinations can be poured, the folder holds files of
 /// those names that no sweep wrote, or a file can't be written.
 pub fn sweep(study: &Study, options: &SweepOptions, monitor: &dyn Monitor) -> Result<SweepReport> {
-    sweep_on(study, options, None, monitor)
+    let (report, written) = sweep_on(study, options, None, monitor)?;
+    written.map(|()| report)
 }
 
-/// The same, with the runs made by `executor` if there is one.
+/// The same, with the runs made by `executor` if there is one. A file that can't be written
+/// doesn't cost the report.
 pub(crate) fn sweep_on(
     study: &Study,
     options: &SweepOptions,
     executor: Option<&mut dyn SweepExecutor>,
     monitor: &dyn Monitor,
-) -> Result<SweepReport> {
+) -> Result<(SweepReport, Result<()>)> {
     let in_study = |error: Error| study.blamed(error);
     let combinations = study.combinations().map_err(in_study)?;
     let mut runner = Runner::new(&combinations, monitor)?;
+    runner.read_files();
     runner.require_one_sound().map_err(in_study)?;
 
     let outputs = || folder::TABLES.map(String::from).into_iter().chain(plots::files(study));
@@ -117,6 +120,5 @@ pub(crate) fn sweep_on(
     let _turn = folder.take_turn();
     let tabled = tables::write(study, &outcomes, &folder);
     let plotted = plots::write(study, &outcomes, &folder, options.picture.as_deref());
-    saved.and(tabled).and(plotted)?;
-    Ok(SweepReport::new(study, &outcomes))
+    Ok((SweepReport::new(study, &outcomes), saved.and(tabled).and(plotted)))
 }

@@ -93,7 +93,7 @@ pub fn write(
         _ => panel,
     };
     let has_fills = outcomes.iter().any(|outcome| !outcome.is_counted && outcome.report.is_some());
-    let mut densities = Vec::new();
+    let (mut densities, mut written) = (Vec::new(), Ok(()));
     for (index, stem) in stems(study).iter().enumerate() {
         let view = View::new(study, index, outcomes);
         let (density, count) = (view.density_panel(), view.panel(&COUNT));
@@ -104,9 +104,11 @@ pub fn write(
         }
         let known = |figure: &&Figure| reports().any(|report| (figure.estimate)(report).is_some());
         panels.extend(OPTIONAL.iter().filter(known).map(|figure| view.panel(figure)));
-        files_of(stem).iter().try_for_each(|name| write_plots(&panels, folder.join(name)))?;
+        for name in files_of(stem) {
+            written = written.and(write_plots(&panels, folder.join(name)));
+        }
     }
-    picture.map_or(Ok(()), |path| write_plots(&densities, path))
+    written.and(picture.map_or(Ok(()), |path| write_plots(&densities, path)))
 }
 
 /// The combinations as lines along one setting.

@@ -73,6 +73,15 @@ impl<'a> Runner<'a> {
         })
     }
 
+    /// Reads every file now, so that the sweep is of them as they were at its start.
+    pub fn read_files(&self) {
+        let with_files = self.combinations.iter().filter(|one| !one.request.files().is_empty());
+        for one in with_files.take_while(|_| self.advance(0).is_continue()) {
+            // A failure is kept too, and is reported with its combination.
+            let _ = self.pool.install(|| guarded(|| read(one)));
+        }
+    }
+
     /// Fails, with the first one's reason, if no combination can be poured.
     pub fn require_one_sound(&self) -> Result<()> {
         let mut first_error = None;

@@ -1,12 +1,14 @@
 //! A study's settings, and their combinations.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cairnpack_core::request::{Request, Value};
 
 use super::combination::Combination;
 use super::setting::Setting;
 use super::study_file;
+use crate::file_cache::FileCache;
 use crate::{Error, PourRequest, Result};
 
 const MAX_COMBINATIONS: usize = 10_000;
@@ -87,7 +89,8 @@ impl Study {
         if count > MAX_COMBINATIONS {
             return Err(too_large(MAX_COMBINATIONS, "combinations"));
         }
-        let all: Vec<_> = (0..count).map(|index| self.combination(index, count)).collect();
+        let files = Arc::default();
+        let all: Vec<_> = (0..count).map(|index| self.combination(index, count, &files)).collect();
         if all.iter().map(|combination| combination.runs).fold(0, usize::saturating_add) > MAX_RUNS
         {
             return Err(too_large(MAX_RUNS, "runs"));
@@ -95,7 +98,7 @@ impl Study {
         Ok(all)
     }
 
-    fn combination(&self, index: usize, count: usize) -> Combination {
+    fn combination(&self, index: usize, count: usize, files: &Arc<FileCache>) -> Combination {
         let mut stride = count;
         let chosen = self.settings.iter().map(|setting| {
             stride /= setting.values.len();
@@ -111,6 +114,13 @@ impl Study {
         let fault = chosen.iter().map(set).fold(Ok(()), Result::and).err();
         let varied = chosen.iter().filter(|(setting, _)| setting.is_varied);
         let (choices, labels) = varied.map(|&(setting, i)| (i, setting.label(i))).unzip();
-        Combination { choices, labels, runs: request.options.runs, request, fault }
+        Combination {
+            choices,
+            labels,
+            runs: request.options.runs,
+            request,
+            files: files.clone(),
+            fault,
+        }
     }
 }

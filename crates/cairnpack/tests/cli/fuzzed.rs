@@ -1,7 +1,7 @@
 //! The fuzzers' seeds, among which is everything that they have found.
 
 #[path = "../../../../fuzz/src/lib.rs"]
-mod targets;
+pub mod targets;
 
 #[test]
 fn every_seed_is_read_soundly_or_refused() {

@@ -17,10 +17,13 @@ mod pinned;
 mod results;
 mod saved_otherwise;
 mod scatter;
+#[cfg(target_os = "linux")]
+mod signals;
 mod stand;
 mod stand_lists;
 mod stored;
 mod sweep;
+mod tables;
 #[cfg(unix)]
 mod tutorials;
 

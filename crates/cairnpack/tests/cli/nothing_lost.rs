@@ -127,3 +127,176 @@ fn the_tables_of_another_version_are_kept() {
         assert_eq!(folder.read("out/version-..-0.0.1/runs.csv"), b"in print");
     }
 }
+
+#[test]
+fn a_sweep_is_of_its_files_as_they_were_at_its_start() {
+    let folder = Folder::new();
+    let save = |size: f64| {
+        for (name, side) in [("a.json", size), ("b.json", 1.5 * size), ("bin.json", 9.0 * size)] {
+            folder.write(
+                name,
+                format!(r#"{{"polygon": [[0, 0], [{side}, 0], [{side}, {side}], [0, {side}]]}}"#),
+            );
+        }
+        folder.write("sieve.csv", format!("size,passing\n{size},0\n{},100\n", size + 0.5));
+    };
+    let study = "container = 'bin.json'\nscale = 'sieve.csv'\nruns = 1\nthreads = 1\ncount = 5\n\
+                 [vary]\nshape = ['a.json', 'b.json']\nfriction = [0.2, 0.4]";
+    folder.write("study.toml", study);
+    save(1.0);
+    folder.run("sweep study.toml -o calm", 0);
+    let (path, once) = (|name| folder.0.path().join(name), std::sync::Once::new());
+    let meddler = |_: f64| {
+        if path("out/records").exists() {
+            once.call_once(|| save(2.0));
+        }
+        std::ops::ControlFlow::Continue(())
+    };
+    let study = cairnpack::Study::read(path("study.toml")).unwrap();
+    cairnpack::sweep(&study, &cairnpack::SweepOptions::new(path("out")), &meddler).unwrap();
+    assert!(once.is_completed());
+    assert_eq!(folder.read("out/runs.csv"), folder.read("calm/runs.csv"));
+}
+
+#[test]
+fn too_many_triangles_or_objects_are_refused_before_the_work() {
+    let folder = Folder::new();
+    // Each of these would work for many minutes, or fill the disk.
+    for (command, cause) in [
+        ("pour sphere:1 --container box:99x99x99 --runs 1000 -o a.stl", "million triangles"),
+        ("pour sphere:1 --container box:99x99x99 -o a.obj", "million triangles"),
+        (
+            "pour icosahedron:1 --container box:300x300x300 --count 3600000 -o a.vtp",
+            "72 million triangles",
+        ),
+        ("nest ngon:999x1 --copies 20000 --strip 9000 --time 9999 -o a.stl", "million triangles"),
+        ("scatter --region=0,0,40000,40000 -o a.glb", "10 million objects"),
+        ("scatter --region=0,0,15000,15000 -o a.dxf", "2 million objects"),
+        ("scatter --region=0,0,15000,15000 -o a.json --picture a.svg", "a.svg: the region"),
+    ] {
+        let (printed, message) = folder.run(command, 2);
+        assert!(printed.is_empty() && message.contains(cause), "{command}: {message}");
+    }
+    assert_eq!(folder.0.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_large_region_that_is_mostly_clear_is_not_refused() {
+    let folder = Folder::new();
+    let scene = "patch = 10\nclusters = 1\nobjects = [20, 20]\n[[kind]]\nname = 'a'\nradius = 0.2\n\
+                 [[clear]]\npolygon = [[-9, 20], [4009, 20], [4009, 4009], [-9, 4009]]";
+    folder.write("scene.toml", scene);
+    let count = folder.json("scatter scene.toml --region=0,0,4000,4000 -o few.dxf", 0)["count"]
+        .as_u64()
+        .unwrap();
+    let circles = String::from_utf8(folder.read("few.dxf")).unwrap().matches("\nCIRCLE").count();
+    assert!(count > 1000 && circles as u64 == count, "{count} {circles}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn scattered_objects_are_written_without_being_held() {
+    let folder = Folder::new();
+    for name in ["a.glb", "a.csv", "a.json"] {
+        let line = format!("ulimit -d 60000; cairnpack scatter --region=0,0,5000,5000 -o {name}");
+        finished(folder.shell(&line), 0);
+        assert!(folder.0.path().join(name).metadata().unwrap().len() > 60_000 * 1024, "{name}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_file_costs_neither_the_others_nor_the_summary_nor_the_layout() {
+    let folder = with_pile();
+    let limited =
+        |command: &str| finished(folder.shell(&format!("ulimit -f 2000; cairnpack {command}")), 2);
+    let (summary, message) = limited(&format!("{POUR} -o big.obj --picture a.svg"));
+    assert!(
+        summary.contains("count") && message.contains("saved as big.rescued1.json"),
+        "{message}"
+    );
+    assert_eq!(folder.read("big.rescued1.json"), folder.read("pile.json"));
+    assert!(limited(&format!("{POUR} -o big.obj")).1.contains("big.rescued2.json"));
+    let (summary, message) =
+        limited("nest disc:1:400 --strip 20 --iterations 1 -o cut.stl --picture b.svg");
+    assert!(summary.contains("400") && message.contains("cut.rescued1.json"), "{message}");
+    for (command, blocks, word) in [
+        ("check pile.json -o big.obj --picture c.svg", 2000, "valid"),
+        ("export pile.json -o big.obj --picture d.svg", 2000, "to d.svg"),
+        ("scatter --region=0,0,1500,1500 -o big.glb --picture e.png", 8000, "objects"),
+    ] {
+        let line = format!("ulimit -f {blocks}; cairnpack {command}");
+        let (summary, message) = finished(folder.shell(&line), 2);
+        assert!(
+            summary.contains(word) && message.contains("can't be written"),
+            "{command}: {message}"
+        );
+    }
+    assert!(
+        ["a.svg", "b.svg", "c.svg", "d.svg", "e.png"]
+            .iter()
+            .all(|name| folder.read(name).len() > 999)
+    );
+
+    folder.write(
+        "study.toml",
+        "shape = 'disc:2'\ncontainer = 'box:5x5'\nruns = 1\nvary.friction = [0.2, 0.4]",
+    );
+    for (command, table) in [
+        ("sweep study.toml -o out", "out/runs.csv"),
+        ("measure pile.json -o found", "found/summary.csv"),
+    ] {
+        let (summary, message) =
+            finished(folder.shell(&format!("ulimit -f 8; cairnpack {command}")), 2);
+        assert!(summary.contains("count") && message.contains("can't be written"), "{message}");
+        assert!(!folder.read(table).is_empty());
+    }
+}
+
+#[test]
+fn no_command_writes_over_a_file_that_a_layout_refers_to() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.0.path().join("land")).unwrap();
+    folder.run("scatter --region=0,0,9,9 --picture land/hills.png", 0);
+    folder.write("land/mask.png", folder.read("land/hills.png"));
+    folder.write("land/rock.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n");
+    let scene = "[[kind]]\nname = 'a'\nradius = 1\nmesh = 'rock.obj'\n[terrain]\n\
+                 heightmap = { file = 'hills.png', size = 99, range = [0, 1] }\n\
+                 density = { file = 'mask.png', size = 99 }";
+    folder.write("land/scene.toml", scene);
+    for layout in ["land/f.json", "elsewhere.json"] {
+        folder.run(&format!("scatter land/scene.toml --region=0,0,60,60 -o {layout}"), 0);
+        for command in ["check", "export", "stand", "measure"] {
+            let outputs =
+                [("--picture", "land/hills.png"), ("-o", "land/mask.png"), ("-o", "land/rock.obj")];
+            for (flag, file) in &outputs[..if command == "measure" { 2 } else { 3 }] {
+                let before = folder.read(file);
+                let (_, message) = folder.run(&format!("{command} {layout} {flag} {file}"), 2);
+                assert!(message.contains("would be overwritten"), "{command} {file}: {message}");
+                assert_eq!(folder.read(file), before);
+            }
+        }
+    }
+}
+
+#[test]
+fn measure_replaces_only_its_own_files_in_a_folder() {
+    let folder = with_pile();
+    folder.run("measure pile.json -o own", 0);
+    folder.run("measure pile.json -o own", 0);
+    let files = folder.0.path().join("own").read_dir().unwrap().flatten();
+    let names = files.map(|file| file.file_name().into_string().unwrap());
+    let names: Vec<String> = names.filter(|name| !name.ends_with(".json")).collect();
+    assert_eq!(names.len(), 16);
+    for name in names {
+        folder.write(&name, "mine");
+        assert!(
+            folder
+                .run("measure pile.json -o .", 2)
+                .1
+                .contains(&format!("{name}: it would be overwritten"))
+        );
+        assert_eq!(folder.read(&name), b"mine");
+        std::fs::remove_file(folder.0.path().join(name)).unwrap();
+    }
+}

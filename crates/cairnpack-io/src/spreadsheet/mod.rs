@@ -1,0 +1,174 @@
+//! The one reader of users' tables, in CSV or XLSX: below a title, above a row of totals, and with
+//! units in the header, in a row of their own or in the cells.
+//!
+//! ```
+//! use cairnpack_core::{MassUnit, Unit};
+//! use cairnpack_io::spreadsheet::Book;
+//!
+//! let book = Book::of_text("Order 7\nLength;Max. weight;Weight\ncm;kg;\n12,5;9;300 g\n")?;
+//! let table = book.table(|header| header.titles.len() > 1)?.unwrap();
+//! let length = table.header.find(&["length", "l"])?.unwrap();
+//! let weight = table.header.find(&["weight", "mass"])?.unwrap();
+//! let (numbers, row) = (table.numbers(&[length, weight])?, &table.rows[0]);
+//! assert_eq!(numbers.read(row, length, Some(Unit::Millimetre.into()))?, 125.0);
+//! assert_eq!(numbers.read(row, weight, Some(MassUnit::Kilogram.into()))?, 0.3);
+//! # Ok::<(), cairnpack_core::Error>(())
+//! ```
+
+mod delimited;
+mod header;
+mod measure;
+mod numbers;
+mod numerals;
+mod row;
+mod xlsx;
+
+use std::path::Path;
+
+use cairnpack_core::{Error, Result};
+pub use header::{Header, Title};
+pub use measure::Measure;
+pub use numbers::Numbers;
+pub(crate) use numerals::{Numerals, Quantity};
+pub use row::Row;
+
+use crate::files::has_extension;
+use crate::input::{self, SizeLimit};
+use crate::text::some_of;
+
+const WORKBOOKS: [&str; 2] = ["xlsx", "xlsm"];
+
+/// Whether the extension is that of a table.
+pub fn is_table(path: &Path) -> bool {
+    has_extension(path, &["csv", "tsv", "txt"]) || has_extension(path, &WORKBOOKS)
+}
+
+/// Gives `parse` the cells of a file. The `limit` is for text; a workbook has its own.
+///
+/// # Errors
+/// If the file can't be read or is too large, or `parse` fails. The error names the file.
+pub fn read<T>(path: &Path, limit: SizeLimit, parse: impl FnOnce(&Book) -> Result<T>) -> Result<T> {
+    input::guarded(path, || match has_extension(path, &WORKBOOKS) {
+        true => parse(&Book(Contents::Sheets(xlsx::read(path)?))),
+        false => parse(&input::text(path, limit, Book::of_text)?),
+    })
+}
+
+/// The cells of a file, among which a table is still to be found.
+pub struct Book(Contents);
+
+enum Contents {
+    Text(String),
+    Sheets(Vec<xlsx::Sheet>),
+}
+
+impl Book {
+    /// Of cells that tabs, semicolons or commas part.
+    ///
+    /// # Errors
+    /// If the lines are too many or too long.
+    pub fn of_text(text: &str) -> Result<Self> {
+        delimited::admit(text).map(|()| Self(Contents::Text(text.replace("\r\n", "\n"))))
+    }
+
+    /// The table under the first row that `is_header` accepts.
+    ///
+    /// # Errors
+    /// If several sheets have one, a quotation mark is left open, or a column has two units.
+    pub fn table(&self, is_header: impl Fn(&Header) -> bool) -> Result<Option<Table>> {
+        // A title such as `Sieve analysis, mass 400 g` has the words of a header, but also a number.
+        for may_have_number in [false, true] {
+            let accept = |row: &Row| {
+                (may_have_number || !row.has_number()).then(|| Header::of(row)).filter(&is_header)
+            };
+            let found = match &self.0 {
+                Contents::Text(text) => in_text(text, &accept)?,
+                Contents::Sheets(sheets) => in_sheets(sheets, &accept)?,
+            };
+            if let Some(table) = found {
+                return table.with_row_of_units().map(Some);
+            }
+        }
+        Ok(None)
+    }
+}
+
+type Accept<'a> = &'a dyn Fn(&Row) -> Option<Header>;
+
+fn in_text(text: &str, accept: Accept) -> Result<Option<Table>> {
+    for delimiter in delimited::DELIMITERS {
+        let mut rows = delimited::rows(text, delimiter);
+        if let Some(header) = rows.find_map(|row| accept(&row)) {
+            let rows: Vec<Row> = rows.collect();
+            delimited::require_closed_quotes(&rows, delimiter)?;
+            return Ok(Some(Table { header, rows, delimiter: Some(delimiter) }));
+        }
+    }
+    Ok(None)
+}
+
+fn in_sheets(sheets: &[xlsx::Sheet], accept: Accept) -> Result<Option<Table>> {
+    let mut found = Vec::new();
+    for sheet in sheets {
+        let mut rows = sheet.rows.iter();
+        if let Some(header) = rows.find_map(accept) {
+            let table = Table { header, rows: rows.cloned().collect(), delimiter: None };
+            found.push((sheet.name.as_str(), table));
+        }
+    }
+    if found.len() > 1 {
+        let names = some_of(found.iter().map(|own| own.0));
+        let cause = format!("the sheets {names} each hold such a table");
+        return Err(Error::new(cause, "hide or remove all but one"));
+    }
+    Ok(found.pop().map(|own| own.1))
+}
+
+/// A header and what is below it.
+pub struct Table {
+    /// With the units of a row of units in its titles.
+    pub header: Header,
+    /// Those that aren't empty.
+    pub rows: Vec<Row>,
+    /// `None` in a workbook.
+    delimiter: Option<u8>,
+}
+
+impl Table {
+    fn with_row_of_units(mut self) -> Result<Self> {
+        let names_units = |row: &Row| {
+            row.cells.iter().any(|cell| Measure::of(cell).is_some())
+                && row.cells.iter().all(|cell| Quantity::of(cell).is_none())
+        };
+        if self.rows.first().is_some_and(names_units) {
+            self.header.add_units(&self.rows.remove(0))?;
+        }
+        Ok(self)
+    }
+
+    /// Takes off the remarks at the end: rows below an empty one, with no number in any of the
+    /// `columns`. It gives a note on them.
+    pub fn drop_footer(&mut self, columns: &[usize]) -> Option<String> {
+        let is_data = |row: &Row| columns.iter().any(|&own| Quantity::of(row.cell(own)).is_some());
+        let last = self.rows.iter().rposition(is_data)?;
+        let gap = self.rows[last..].windows(2).position(|two| two[1].number > two[0].number + 1)?;
+        let footer = self.rows.split_off(last + gap + 1);
+        Some(format!("ignored the text below the table, from {} on", footer[0].place()))
+    }
+
+    /// How some of its numbers are written.
+    pub(crate) fn numerals(&self, digits: impl Iterator<Item = String>) -> Numerals {
+        Numerals::of(digits, self.delimiter)
+    }
+
+    /// A reader for the columns that hold numbers. They are named together, since one's `0,5` shows
+    /// what another's `1,200` means.
+    ///
+    /// # Errors
+    /// If a column's cells have several units and some none, and its title has none either.
+    pub fn numbers(&self, columns: &[usize]) -> Result<Numbers> {
+        let cells = self.rows.iter().flat_map(|row| columns.iter().map(|&own| row.cell(own)));
+        let numerals = self.numerals(cells.filter_map(Quantity::of).map(|own| own.digits));
+        Numbers::of(&self.header, &self.rows, columns, numerals)
+    }
+}
