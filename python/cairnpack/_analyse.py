@@ -60,7 +60,7 @@ def stand(
     with a unit, such as "2mm".
 
     Args:
-        stacks: Layouts, or the files of towers (.json), lists of boxes (.csv) or assemblies (.obj).
+        stacks: Layouts, or the files of towers (.json), boxes (.csv, .xlsx) or assemblies (.obj).
         progress: Is called with the fraction done.
         **options
 

@@ -103,7 +103,7 @@ class Layout:
 
     @classmethod
     def read(cls, path: PathLike) -> "Layout":
-        """Reads a layout or a tower (.json), a list of boxes (.csv) or an assembly (.obj)."""
+        """Reads a layout or a tower (.json), boxes (.csv, .xlsx) or an assembly (.obj)."""
         native, notes = _native.Layout.read(path)
         warn((f"{os.fsdecode(path)}: {note}" for note in notes), Note)
         return cls._of(native, path)

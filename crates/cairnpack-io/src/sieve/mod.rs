@@ -14,7 +14,8 @@ use crate::spreadsheet::{self, Book, Measure, Numbers, Row, Table};
 
 const FORM: &str =
     "give a header such as `size_mm,passing` or `size_mm,retained`, and a row for each sieve";
-const PAN_LABELS: [&str; 4] = ["pan", "bottom pan", "bottom", "receiver"];
+/// These count only in the column of the sieves, and `pan` in any.
+const PAN_NAMES: [&str; 3] = ["bottom pan", "bottom", "receiver"];
 /// The step between standard sieves, taken where the analysis gives a class only one bound.
 const SIEVE_STEP: f64 = 2.0;
 /// Rounding doesn't make percentages sum to more than this.
@@ -45,7 +46,10 @@ fn sieves<'a>(
     columns: &Columns,
     numbers: &Numbers,
 ) -> Result<(Vec<Sieve<'a>>, Option<Unit>)> {
-    let is_pan = |row: &Row| PAN_LABELS.iter().any(|label| row.is_labelled(label));
+    let is_pan = |row: &Row| {
+        row.is_labelled("pan")
+            || PAN_NAMES.contains(&row.cell(columns.size).to_lowercase().as_str())
+    };
     let (pans, rows): (Vec<&Row>, Vec<&Row>) =
         table.rows.iter().filter(|row| !row.is_total()).partition(|row| is_pan(row));
     let names = Names::of(table, columns, &rows);
@@ -191,6 +195,7 @@ mod tests {
             "Sieve,% passing\n5/32\" (4 mm),100\n2 mm (No. 10),25\nNo. 18 (1.0 mm),0\n",
             "Sieve (in),Sieve (mm),Spec min passing,Pass/fail,% passing\n,4,90,ok,100\n,2,9,ok,25\n,1,0,ok,0\n",
             "Mean size (mm),Opening (mm),Max passing,% retained,Mass retained (g)\n6,4,9,0,0\n3,2,9,75,3\n1.5,1,9,25,1\n",
+            "mm,retained,remark\n-,-,\n４,0,\n２．０,3,bottom\n1,1,\nReceiver,0,\n",
             "size,unit,retained\n4,mm,0\n2,mm,3\n1000,um,1\n",
             "mm,Cumulative retained (g)\n4,0\n2,30\n1,40\npan,40\n",
             "```csv\nmm,passing\n4,100\n2,25\n1,0\n```\n",

@@ -137,7 +137,9 @@ pub struct Table {
 impl Table {
     fn with_row_of_units(mut self) -> Result<Self> {
         let names_units = |row: &Row| {
-            row.cells.iter().any(|cell| Measure::of(cell).is_some())
+            let is_dash = |cell: &String| cell.chars().all(|letter| "-–—[]()".contains(letter));
+            (row.cells.iter().any(|cell| Measure::of(cell).is_some())
+                || row.cells.iter().all(is_dash))
                 && row.cells.iter().all(|cell| Quantity::of(cell).is_none())
         };
         if self.rows.first().is_some_and(names_units) {
@@ -171,4 +173,15 @@ impl Table {
         let numerals = self.numerals(cells.filter_map(Quantity::of).map(|own| own.digits));
         Numbers::of(&self.header, &self.rows, columns, numerals)
     }
+}
+
+#[test]
+fn two_sheets_with_a_table_leave_the_choice_open() {
+    let sheet = |name: &str| xlsx::Sheet {
+        name: name.into(),
+        rows: delimited::rows("size\n1", b',').collect(),
+    };
+    let book = Book(Contents::Sheets(vec![sheet("May"), sheet("June")]));
+    let error = book.table(|header| header.titles[0].is(&["size"])).err().unwrap();
+    assert!(error.cause().contains("`May`, `June`"), "{error}");
 }

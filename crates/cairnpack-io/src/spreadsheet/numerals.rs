@@ -28,7 +28,7 @@ impl Quantity {
         for letter in text.chars() {
             match FRACTIONS.iter().find(|own| own.0 == letter) {
                 Some((_, fraction)) => plain.push_str(fraction),
-                None => plain.push(if letter == '−' { '-' } else { letter }),
+                None => plain.push(narrow(letter)),
             }
         }
         let end = plain.rfind(|c: char| c.is_ascii_digit())? + 1;
@@ -42,6 +42,15 @@ impl Quantity {
     /// Whether it lacks a unit, and needs one.
     pub fn is_bare(&self) -> bool {
         self.unit.is_none() && self.digits.contains(|c: char| ('1'..='9').contains(&c))
+    }
+}
+
+/// East Asian keyboards type wide forms, which lie in the order of ASCII.
+fn narrow(letter: char) -> char {
+    match letter {
+        '−' => '-',
+        '！'..='～' => char::from(b'!' + (u32::from(letter) - u32::from('！')) as u8),
+        _ => letter,
     }
 }
 

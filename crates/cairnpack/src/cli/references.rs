@@ -23,7 +23,7 @@ pub fn refuse(output: &Path, layout: &Layout, path: &Path) -> crate::Result<()> 
     });
     crate::export::refuse_input(output, places).map_err(|_| {
         let cause = format!(
-            "{} names a file like it as a map or a mesh, and it would be overwritten",
+            "it is an input, going by the maps and meshes that {} names, and would be overwritten",
             path.display()
         );
         crate::Error::new(cause, "write to another file").in_file(output.display())

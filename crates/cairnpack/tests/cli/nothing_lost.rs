@@ -300,3 +300,16 @@ fn measure_replaces_only_its_own_files_in_a_folder() {
         std::fs::remove_file(folder.0.path().join(name)).unwrap();
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_layout_whose_folder_has_gone_is_saved_in_the_working_one() {
+    let folder = Folder::new();
+    // The part is opened after the output is checked, and comes only once the folder has gone.
+    let line = r#"mkdir gone; mkfifo part.json
+        cairnpack pour part.json --container box:5x5 --count 3 --runs 1 -o gone/a.json &
+        { rmdir gone; echo '{"polygon": [[0, 0], [1, 0], [0, 1]]}'; } >part.json
+        wait $!"#;
+    assert!(finished(folder.shell(line), 2).1.contains("saved as a.rescued1.json"));
+    assert_eq!(folder.json("check a.rescued1.json", 0)["count"], 3);
+}
