@@ -18,11 +18,14 @@ mod pinned;
 mod results;
 mod saved_otherwise;
 mod scatter;
+#[cfg(target_os = "linux")]
+mod signals;
 mod solids;
 mod stand;
 mod stand_lists;
 mod stored;
 mod sweep;
+mod tables;
 #[cfg(unix)]
 mod tutorials;
 
