@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use cairnpack_core::repair::ContainerIs;
+use cairnpack_core::reading::ContainerIs;
 use cairnpack_io::{ShapeFile, SieveFile};
 
 use crate::Result;
