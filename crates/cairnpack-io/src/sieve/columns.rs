@@ -104,6 +104,9 @@ fn size(header: &Header) -> Option<Result<usize>> {
     first(
         header,
         &[
+            (&SIZE_NAMES, &|title| is_length(title) && title.is(&SIZE_NAMES)),
+            (&SIZE_NAMES, &|title| title.unit.is_none() && title.is(&["aperture", "opening"])),
+            (&SIZE_NAMES, &|title| title.unit.is_none() && title.is(&["size"])),
             (&SIZE_NAMES, &is_length),
             (&SIZE_NAMES, &|title| plain(title, &["aperture", "opening"])),
             (&SIZE_NAMES, &|title| plain(title, &["size", "diameter"])),
@@ -125,13 +128,19 @@ fn amount(header: &Header, size: Option<&Title>) -> Option<Result<usize>> {
     let each = |title: &Title, words: &[&str]| {
         stays(title) && title.has(words) && !title.has(&SUMMED_WORDS)
     };
+    let is_mass = |title: &Title| title.unit.and_then(Measure::grams).is_some();
     let is_percent = |title: &Title| title.unit == Some(Measure::Percent);
     first(
         header,
         &[
+            // A running sum of masses may not reach the whole, so its shares come first.
+            (&PASSING_NAMES, &|title| passes(title) && !title.has(&LIMIT_WORDS) && !is_mass(title)),
             (&PASSING_NAMES, &|title| passes(title) && !title.has(&LIMIT_WORDS)),
             (&RETAINED_NAMES, &|title| each(title, &["retained"]) && !is_percent(title)),
             (&RETAINED_NAMES, &|title| each(title, &["retained"])),
+            (&RETAINED_NAMES, &|title| {
+                stays(title) && title.has(&RETAINED_NAMES) && !is_mass(title)
+            }),
             (&RETAINED_NAMES, &|title| stays(title) && title.has(&RETAINED_NAMES)),
             (&VAGUE_NAMES, &|title| each(title, &VAGUE_NAMES[..2])),
             (&VAGUE_NAMES, &|title| stays(title) && title.has(&VAGUE_NAMES)),

@@ -10,7 +10,7 @@ use columns::{Amount, Columns};
 use names::{Class, Names};
 
 use crate::SizeLimit;
-use crate::spreadsheet::{self, Book, Measure, Numbers, Row, Table};
+use crate::spreadsheet::{self, Book, Measure, Numbers, Quantity, Row, Table};
 
 const FORM: &str =
     "give a header such as `size_mm,passing` or `size_mm,retained`, and a row for each sieve";
@@ -56,6 +56,12 @@ fn sieves<'a>(
     let mut classes: Vec<(Class, &Row)> =
         pans.into_iter().map(|row| (Class::On(0.0), row)).collect();
     for row in rows {
+        if row.cells.iter().skip(table.header.titles.len()).any(|cell| Quantity::of(cell).is_some())
+        {
+            let remedy =
+                "put quotes round any number with a decimal comma, or give the column a title";
+            return Err(Error::new("it has more cells than the header", remedy).at(row.place()));
+        }
         classes.push((names.read(row).map_err(|error| error.at(row.place()))?, row));
     }
     let amount = |row: &Row| match numbers.read(row, columns.amount, None)? {
@@ -185,7 +191,7 @@ mod tests {
             "Sieve analysis; sample mass 400 g\nmm,Cumul. retained (%)\n4,0\n2,75\n1,100\n",
             "mm;Retained at 20 C\n4;0\n2;1,5\n1;0,500\nGrand total:;2\n",
             "size in mm\tcumulative retained\n4\t0\n2\t0.75\n1\t1\n",
-            "Sieve,Passing\n(mm),%\n4,100\n2,25\n1,0\n\nDried in the oven\n",
+            "Sieve,Passing\n(mm),%\n4,100\n2,25\n1,0\n",
             "Sieve,Retained\n4 mm,0\n2mm,1.5 kg\n1000 µm,500 g\n< 1 mm,0\n",
             "Size (mm);Retained (g)\n2-4;1\u{a0}500,0\n1 – 2;500\n",
             "Size,Share\n>4 mm,0%\n2 to 4 mm,75%\n1-2 mm,25%\n<1 mm,0%\n",
@@ -196,6 +202,7 @@ mod tests {
             "Sieve (in),Sieve (mm),Spec min passing,Pass/fail,% passing\n,4,90,ok,100\n,2,9,ok,25\n,1,0,ok,0\n",
             "Mean size (mm),Opening (mm),Max passing,% retained,Mass retained (g)\n6,4,9,0,0\n3,2,9,75,3\n1.5,1,9,25,1\n",
             "mm,retained,remark\n-,-,\n４,0,\n２．０,3,bottom\n1,1,\nReceiver,0,\n",
+            "Size,Sample height (mm),Passing (g),Passing (%)\n4mm,1,90,100\n2mm,2,9,25\n1mm,3,0,0\n",
             "size,unit,retained\n4,mm,0\n2,mm,3\n1000,um,1\n",
             "mm,Cumulative retained (g)\n4,0\n2,30\n1,40\npan,40\n",
             "```csv\nmm,passing\n4,100\n2,25\n1,0\n```\n",
@@ -205,6 +212,13 @@ mod tests {
             assert_eq!(file.passing, [[1.0, 0.0], [2.0, 0.25], [4.0, 1.0]], "{text}");
             assert!(file.unit == Some(Unit::Millimetre) && file.notes.len() == 1, "{text}");
         }
+    }
+
+    #[test]
+    fn a_remark_below_the_table_gets_a_note() {
+        let file = parse("size,passing\n1,0\n2,100\n\nDried at 105 C\n").unwrap();
+        assert_eq!(file.passing, [[1.0, 0.0], [2.0, 1.0]]);
+        assert!(file.notes[1].contains("from line 5 on"), "{:?}", file.notes);
     }
 
     #[test]
@@ -246,6 +260,8 @@ mod tests {
             ("size,passing\n1,60\n2,40\n", "line 3: the sieve of 2"),
             ("size,passing\n1,lots\n", "line 2: its `passing`, `lots`"),
             ("size,passing A,passing B\n1,0,0\n", "which of the columns `passing A`, `passing B`"),
+            ("size,passing1,passing2\n1,0,0\n", "which of the columns"),
+            ("size,retained\n4,75,10\n", "line 2: it has more cells"),
             ("size,min passing,max passing\n1,0,0\n", "which of the columns"),
             ("from (mm),to (mm),retained\n1,2,5\n", "which of the columns"),
             ("sieve,passing\n3/4\",100\n4,20\n", "line 3: `4` has no unit"),

@@ -23,8 +23,15 @@ pub struct Title {
 impl Title {
     fn of(text: &str) -> Self {
         let lower = text.to_lowercase().replace('%', " percent ").replace('#', " no ");
-        let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let mut words: Vec<&str> = words.collect();
+        // A digit is a word of its own, as in `passing2`.
+        let pieces = lower.split(|c: char| !c.is_alphanumeric());
+        let pieces = pieces.flat_map(|own| own.split_inclusive(|c: char| c.is_ascii_digit()));
+        let words = pieces.flat_map(|own| {
+            <[&str; 2]>::from(
+                own.split_at(own.trim_end_matches(|c: char| c.is_ascii_digit()).len()),
+            )
+        });
+        let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
         let percent =
             words.iter().find_map(|own| Measure::of(own).filter(|&unit| unit == Measure::Percent));
         // "in" is a word as well as a unit, so a unit only counts in brackets or as the last word.
@@ -59,6 +66,11 @@ pub struct Header {
 impl Header {
     pub(super) fn of(row: &Row) -> Self {
         Self { titles: row.cells.iter().map(|cell| Title::of(cell)).collect(), place: row.place() }
+    }
+
+    /// Adds columns without titles, up to so many in all.
+    pub(super) fn widen(&mut self, columns: usize) {
+        self.titles.resize(columns.max(self.titles.len()), Title::of(""));
     }
 
     /// Writes a row of units into the titles. An unknown one goes there too, so that it is seen.

@@ -111,7 +111,9 @@ fn in_sheets(sheets: &[xlsx::Sheet], accept: Accept) -> Result<Option<Table>> {
     let mut found = Vec::new();
     for sheet in sheets {
         let mut rows = sheet.rows.iter();
-        if let Some(header) = rows.find_map(accept) {
+        if let Some(mut header) = rows.find_map(accept) {
+            // In CSV, a cell beyond the header shows a stray separator. Here it is only a remark.
+            header.widen(rows.clone().map(|row| row.cells.len()).max().unwrap_or(0));
             let table = Table { header, rows: rows.cloned().collect(), delimiter: None };
             found.push((sheet.name.as_str(), table));
         }
@@ -173,6 +175,14 @@ impl Table {
         let numerals = self.numerals(cells.filter_map(Quantity::of).map(|own| own.digits));
         Numbers::of(&self.header, &self.rows, columns, numerals)
     }
+}
+
+#[test]
+fn a_sheet_has_a_column_for_a_remark_beside_its_table() {
+    let sheet =
+        xlsx::Sheet { name: "A".into(), rows: delimited::rows("size\n1,,wet", b',').collect() };
+    let table = Book(Contents::Sheets(vec![sheet])).table(|_| true).unwrap().unwrap();
+    assert_eq!(table.header.titles.len(), 3);
 }
 
 #[test]
