@@ -105,6 +105,9 @@ fn size(header: &Header) -> Option<Result<usize>> {
         header,
         &[
             (&SIZE_NAMES, &|title| is_length(title) && title.is(&SIZE_NAMES)),
+            (&SIZE_NAMES, &|title| {
+                is_length(title) && title.has(&["aperture", "opening", "sieve"])
+            }),
             (&SIZE_NAMES, &|title| title.unit.is_none() && title.is(&["aperture", "opening"])),
             (&SIZE_NAMES, &|title| title.unit.is_none() && title.is(&["size"])),
             (&SIZE_NAMES, &is_length),

@@ -76,7 +76,7 @@ pub fn export_region(
 /// The same for objects that are made anew each time that they are asked for. A GLB, a table and a
 /// layout never hold them all.
 pub fn export_stream<'a>(
-    world: &'a World,
+    world: &World,
     region: Region,
     objects: &dyn Fn() -> Box<dyn Iterator<Item = Object> + 'a>,
     path: &Path,
