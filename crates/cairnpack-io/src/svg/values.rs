@@ -32,8 +32,8 @@ impl Rulers {
         let unit = match length.unit {
             LengthUnit::None | LengthUnit::Px => 1.0,
             LengthUnit::In => self.inch,
-            LengthUnit::Cm => self.inch / 2.54,
-            LengthUnit::Mm => self.inch / 25.4,
+            LengthUnit::Cm => 10.0 / (25.4 / self.inch),
+            LengthUnit::Mm => 1.0 / (25.4 / self.inch),
             LengthUnit::Pt => self.inch / 72.0,
             LengthUnit::Pc => self.inch / 6.0,
             LengthUnit::Em => self.em,
