@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use cairnpack_core::tolerance::VALID_OVERLAP;
-use cairnpack_core::{Error, Layout, Result};
+use cairnpack_core::{Error, Layout, Result, Shape};
 use cairnpack_geom::BoxTree;
 use serde::Serialize;
 
@@ -12,6 +12,7 @@ use crate::body::{Body, Form};
 use crate::density;
 use crate::depth::depth;
 use crate::patch::Interest;
+use crate::repeats::Repeats;
 use crate::walls::Walls;
 
 /// How strict [`check`] is.
@@ -89,7 +90,6 @@ impl fmt::Display for Problem {
 
 /// The depths of one rule, as they are found.
 struct Tally {
-    clearance: f64,
     tolerance: f64,
     /// What the problem is called when the solids meet, and when only the clearance is breached.
     kinds: [ProblemKind; 2],
@@ -98,19 +98,23 @@ struct Tally {
 }
 
 impl Tally {
-    fn new(clearance: Option<f64>, tolerance: f64, kinds: [ProblemKind; 2]) -> Self {
-        let clearance = clearance.unwrap_or(0.0);
-        Self { clearance, tolerance, kinds, worst: 0.0, problems: Vec::new() }
+    fn new(tolerance: f64, kinds: [ProblemKind; 2]) -> Self {
+        Self { tolerance, kinds, worst: 0.0, problems: Vec::new() }
     }
 
-    fn add(&mut self, bodies: &[usize], gauge: f64, measure: impl FnOnce(Interest) -> f64) {
-        let above = self.worst.min(self.tolerance) * gauge - self.clearance;
-        let deep = measure(Interest { above, reach: self.clearance });
-        let depth = (deep + self.clearance) / gauge;
+    fn add(
+        &mut self,
+        bodies: &[usize],
+        gauge: f64,
+        clearance: f64,
+        measure: impl FnOnce(Interest) -> f64,
+    ) {
+        let above = self.worst.min(self.tolerance) * gauge - clearance;
+        let deep = measure(Interest { above, reach: clearance });
+        let depth = (deep + clearance) / gauge;
         self.worst = self.worst.max(depth);
         if depth > self.tolerance {
-            let kind =
-                self.kinds[usize::from(deep <= self.tolerance * gauge && self.clearance > 0.0)];
+            let kind = self.kinds[usize::from(deep <= self.tolerance * gauge && clearance > 0.0)];
             self.problems.push(Problem { kind, bodies: bodies.into(), depth });
         }
     }
@@ -136,28 +140,34 @@ pub fn check(layout: &Layout, options: &CheckOptions) -> Result<CheckReport> {
         sheets.entry(placement.sheet).or_default().push(i);
     }
 
-    let mut between = Tally::new(layout.spacing, tolerance, [Overlap, Spacing]);
+    let [spacing, margin] = [layout.spacing, layout.margin].map(|own| own.unwrap_or(0.0));
+    let is_packaging: Vec<bool> = layout.shapes.iter().map(Shape::is_packaging).collect();
+    let mut repeats = Repeats::new(layout);
+    let mut between = Tally::new(tolerance, [Overlap, Spacing]);
     for members in sheets.values() {
         let search = BoxTree::new(members.iter().map(|&i| body(i).bounds()));
         // In the tree's order, neighbours follow each other and are still in the cache.
         for i in search.in_order().map(|k| members[k]) {
             let one = body(i);
-            search.visit(one.bounds().padded(between.clearance), &mut |k| {
+            search.visit(one.bounds().padded(spacing), &mut |k| {
                 let j = members[k];
                 if j > i {
                     let other = body(j);
-                    between.add(&[i, j], one.gauge().min(other.gauge()), |need| {
-                        depth(&one, &other, need)
+                    let is_spaced =
+                        [i, j].iter().all(|&own| !is_packaging[layout.placements[own].shape]);
+                    let clearance = if is_spaced { spacing } else { 0.0 };
+                    between.add(&[i, j], one.gauge().min(other.gauge()), clearance, |need| {
+                        repeats.depth([i, j], [&one, &other], || depth(&one, &other, need))
                     });
                 }
             });
         }
     }
-    let mut beyond = Tally::new(layout.margin, tolerance, [Protrusion, Margin]);
+    let mut beyond = Tally::new(tolerance, [Protrusion, Margin]);
     if let Some(container) = &layout.container {
         let walls = Walls::new(container, layout.dimension);
         for (i, one) in (0..layout.placements.len()).map(body).enumerate() {
-            beyond.add(&[i], one.gauge(), |need| walls.protrusion(&one, need));
+            beyond.add(&[i], one.gauge(), margin, |need| walls.protrusion(&one, need));
         }
     }
 

@@ -15,6 +15,7 @@ mod edge_tree;
 mod patch;
 mod probe;
 mod regions;
+mod repeats;
 mod surface;
 mod walls;
 

@@ -32,6 +32,14 @@ impl<'a> Walls<'a> {
         let solid = Body { hollow: true, ..self.cavity() };
         match *self.form.geometry {
             Geometry::Box { ref size } => {
+                // Most bodies are far inside, and their corners need no look.
+                let own = body.bounds();
+                let clear =
+                    (0..size.len()).map(|axis| own.low[axis].min(size[axis] - own.high[axis]));
+                let clear = clear.fold(f64::MAX, f64::min);
+                if clear > interest.reach.max(0.0) && -clear <= interest.above {
+                    return -clear;
+                }
                 (0..size.len()).map(|axis| beyond(axis, size[axis])).fold(f64::MIN, f64::max)
             }
             Geometry::Ball { radius } => farthest(body, DVec3::length) - radius,

@@ -255,6 +255,13 @@ impl Layout {
         Bounds { low, high: low + size }
     }
 
+    /// Whether `stow` made it, so that its bodies are in the order of loading and grouped by layer.
+    #[doc(hidden)]
+    pub fn is_stowed(&self) -> bool {
+        let command = self.provenance.as_ref().and_then(Provenance::command);
+        self.dimension == 3 && command == Some("stow") && !self.placements.is_empty()
+    }
+
     /// A container's floor is at 0.
     #[doc(hidden)]
     pub fn ground_height(&self) -> f64 {

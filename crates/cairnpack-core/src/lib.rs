@@ -4,6 +4,8 @@
 //! This crate is internal and may change in any version; depend on `cairnpack` instead.
 
 pub mod boundary;
+#[cfg(feature = "threads")]
+pub mod budget;
 pub mod composition;
 pub mod drawing;
 mod error;

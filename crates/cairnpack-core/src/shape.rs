@@ -37,6 +37,11 @@ impl Shape {
         Self { name: self.name.clone(), geometry: self.geometry.scaled(factor), drawing }
     }
 
+    /// Whether it is an interlayer or a divider, which counts as no part and needs no spacing.
+    pub fn is_packaging(&self) -> bool {
+        ["interlayer", "divider"].contains(&self.name.as_str())
+    }
+
     /// The area of a valid 2D shape, less its holes: that of its true curves, if it has a drawing.
     pub fn area(&self) -> f64 {
         self.drawing.as_ref().map_or_else(|| Metrics::of(&self.geometry, 2).volume, |d| d.area)

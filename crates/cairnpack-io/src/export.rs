@@ -36,7 +36,7 @@ impl Format {
             _ if surfaces::writes(path) => Ok(Self::Mesh),
             _ => Err(Error::new(
                 "the extension names no format to write",
-                "end it in .json, .html, .stl, .obj, .glb, .vtp, .xyz, .lmp, .csv, .svg, .dxf or .png",
+                "end it in .json, .html, .stl, .obj, .3mf, .glb, .vtp, .xyz, .lmp, .csv, .svg, .dxf or .png",
             )),
         }
     }

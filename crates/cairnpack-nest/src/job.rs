@@ -3,13 +3,13 @@
 use cairnpack_check::{CheckOptions, check};
 use cairnpack_core::{Error, ErrorKind, Monitor, Result};
 
-use crate::budget::Meter;
 use crate::mixed::{Job, Workshop};
 use crate::options::MAX_COPIES;
 use crate::problem::Problem;
 use crate::report::{NestReport, used_length};
 use crate::stock::Sheets;
-use crate::{Effort, NestOptions, Stock};
+use crate::{NestOptions, Stock};
+use cairnpack_core::budget::{Effort, Meter};
 
 /// The seconds that are kept for each part, to place it, check it and write it to a file.
 const SECONDS_PER_COPY: f64 = 8e-6;

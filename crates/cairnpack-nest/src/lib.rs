@@ -10,7 +10,6 @@
 
 mod angles;
 mod arrangement;
-mod budget;
 mod engine;
 mod job;
 mod mixed;
@@ -24,5 +23,5 @@ mod search;
 mod stock;
 
 pub use job::nest;
-pub use options::{Effort, NestOptions, NestPart, Rotations, Stock};
+pub use options::{NestOptions, NestPart, Rotations, Stock};
 pub use report::{NestReport, NestTally};

@@ -1,5 +1,6 @@
 //! What to nest, on what, and for how long.
 
+use cairnpack_core::budget::Effort;
 use cairnpack_core::request::Form;
 use cairnpack_core::{Error, Geometry, Result, Shape, Unit};
 use serde::Serialize;
@@ -38,17 +39,6 @@ impl std::str::FromStr for Rotations {
 }
 
 cairnpack_core::from_text!(Rotations, Form::Numbers);
-
-/// How long a search goes on, unless it reaches the bound from area first.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Effort {
-    /// For this many seconds on the clock. The result depends on the machine.
-    Seconds(f64),
-    /// For this many trial layouts. The same seed then gives the same result.
-    Iterations(u64),
-}
 
 /// A part, and how many of it are wanted.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -184,14 +174,13 @@ impl NestOptions {
                 .try_for_each(|&side| require_within("a sheet's side", side, 1e-30, 1e30))?,
             Stock::Remnant(geometry) => geometry.validate(2).map_err(|e| e.at("the remnant"))?,
         }
-        let seconds = if let Effort::Seconds(seconds) = self.effort { seconds } else { 0.0 };
+        self.effort.validate()?;
         let copies: usize = self.parts.iter().map(|part| part.copies).sum();
         let ranges = [
             ("the number of parts", copies as f64, 1.0, MAX_COPIES as f64),
             ("sheets", self.sheets.unwrap_or(1) as f64, 1.0, MAX_COPIES as f64),
             ("spacing", self.spacing, 0.0, 1e30),
             ("margin", self.margin, 0.0, 1e30),
-            ("time", seconds, 0.0, 1e9),
         ];
         for (name, value, low, high) in ranges {
             require_within(name, value, low, high)?;

@@ -17,7 +17,7 @@ use cairnpack_render::{picture, viewer};
 /// | `.png` | its picture |
 /// | `.html` | the viewer |
 /// | `.svg`, `.dxf` | the paths to cut; the `.svg` of a pile is its picture |
-/// | `.stl`, `.obj`, `.glb`, `.vtp` | its bodies as triangles; the `.glb` of scattered objects has stand-in meshes |
+/// | `.stl`, `.obj`, `.3mf`, `.glb`, `.vtp` | its bodies as triangles; the `.glb` of scattered objects has stand-in meshes |
 /// | `.xyz`, `.lmp` | its bodies for OVITO, or its balls for LAMMPS |
 /// | `.csv` | a row for each body |
 ///

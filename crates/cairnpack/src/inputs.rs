@@ -6,12 +6,15 @@ use cairnpack_core::reading::{Bodies, ContainerIs};
 
 use crate::file_cache::FileCache;
 use crate::shape_input::ShapeInput;
-use crate::source::{Role, Source, factor};
-use crate::{Error, Geometry, Result, Scale, Shape, Unit};
+use crate::source::{Role, Source};
+use crate::{Error, Geometry, Result, Shape, Unit};
 
 /// Shapes, and perhaps a container, in one unit.
 pub(crate) struct Shapes {
     pub shapes: Vec<Shape>,
+    /// For each shape, which of the inputs it is from.
+    #[cfg_attr(not(feature = "stow"), expect(dead_code, reason = "only quantities need it"))]
+    pub sources: Vec<usize>,
     pub container: Option<Geometry>,
     pub dimension: Option<usize>,
     pub units: Option<Unit>,
@@ -29,12 +32,19 @@ pub(crate) struct Reader<'a> {
 
 impl Reader<'_> {
     /// A sieve analysis, in the job's unit.
-    pub fn sieve(&self, text: &str, job: Option<Unit>, notes: &mut Vec<String>) -> Result<Scale> {
+    #[cfg(feature = "pour")]
+    pub fn sieve(
+        &self,
+        text: &str,
+        job: Option<Unit>,
+        notes: &mut Vec<String>,
+    ) -> Result<crate::Scale> {
         let file = self.files.sieve(&self.folder.join(text))?;
         notes.extend(file.notes.iter().map(|note| format!("{text}: {note}")));
-        let factor = factor(file.unit.or(self.units), job, true).map_err(|e| e.in_file(text))?;
+        let factor = crate::source::factor(file.unit.or(self.units), job, true)
+            .map_err(|e| e.in_file(text))?;
         let passing = file.passing.iter().map(|&[size, share]| [size * factor, share]);
-        Ok(Scale::Sieve { passing: passing.collect() })
+        Ok(crate::Scale::Sieve { passing: passing.collect() })
     }
 
     /// Without `common`, the unit is the container's, or else the first that is named.
@@ -52,9 +62,10 @@ impl Reader<'_> {
             container.map(|own| read(own, Role::Container(self.container_is))).transpose()?;
         let sources = shapes.iter().map(|own| read(own, Role::Part));
         let whole = sources.collect::<Result<Vec<_>>>()?;
-        let mut sources = Vec::new();
-        for source in whole {
+        let (mut sources, mut inputs) = (Vec::new(), Vec::new());
+        for (input, source) in whole.into_iter().enumerate() {
             sources.extend(source.separate(self.bodies, &mut notes)?);
+            inputs.resize(sources.len(), input);
         }
         if let Some(container) = &container {
             sources.iter().try_for_each(|source| require_same_dimension(source, container))?;
@@ -65,7 +76,14 @@ impl Reader<'_> {
         let shapes = sources.into_iter().map(|source| source.in_unit(units));
         let shapes = shapes.collect::<Result<Vec<_>>>()?;
         let container = container.map(|own| own.in_unit(units)).transpose()?;
-        Ok(Shapes { shapes, container: container.map(|own| own.geometry), dimension, units, notes })
+        Ok(Shapes {
+            shapes,
+            sources: inputs,
+            container: container.map(|own| own.geometry),
+            dimension,
+            units,
+            notes,
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 //! [`pour`] throws objects of any shape into a container and tells how many fit with the lid
 //! closed. Its pile is a [`Layout`], which [`check`] verifies, [`measure`] describes and
 //! [`export`] saves or draws. [`sweep`] pours every combination of a study's settings.
+//! [`stow()`] places solids in order, so that the most fit and the load stands.
 //! [`nest()`] lays outlines on the least strip or sheets. [`stand()`] tells whether a stack stays up.
 //! [`scatter`] strews clusters of objects over endless terrain.
 //!
@@ -29,6 +30,7 @@
 //! | `nest` | outlines on strips and sheets |
 //! | `scatter` | natural clusters over endless terrain |
 //! | `stand` | whether a stack stays up, and why |
+//! | `stow` | solids placed in order |
 //! | `sweep` | `pour` and `io`, and studies that vary a pour's settings |
 //! | `cli` (default) | all of these, and the `cairnpack` command |
 
@@ -38,13 +40,13 @@
 pub mod cli;
 #[cfg(feature = "io")]
 mod export;
-#[cfg(all(feature = "pour", feature = "io"))]
+#[cfg(all(any(feature = "pour", feature = "stow"), feature = "io"))]
 mod file_cache;
 #[cfg(any(feature = "sweep", all(feature = "measure", feature = "io")))]
 mod folders;
-#[cfg(all(feature = "pour", feature = "io"))]
+#[cfg(all(any(feature = "pour", feature = "stow"), feature = "io"))]
 mod inputs;
-#[cfg(all(feature = "pour", feature = "io"))]
+#[cfg(all(any(feature = "pour", feature = "stow"), feature = "io"))]
 mod mass;
 #[cfg(feature = "measure")]
 mod measure;
@@ -52,18 +54,22 @@ mod measure;
 mod mesh;
 #[cfg(feature = "nest")]
 mod nest;
+#[cfg(all(any(feature = "nest", feature = "stow"), feature = "io"))]
+mod quantity;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod replay;
 #[cfg(all(feature = "pour", feature = "io"))]
 mod request;
 #[cfg(feature = "scatter")]
 pub mod scatter;
-#[cfg(all(any(feature = "pour", feature = "nest"), feature = "io"))]
+#[cfg(all(any(feature = "pour", feature = "nest", feature = "stow"), feature = "io"))]
 mod shape_input;
-#[cfg(all(feature = "pour", feature = "io"))]
+#[cfg(all(any(feature = "pour", feature = "stow"), feature = "io"))]
 mod source;
 #[cfg(feature = "stand")]
 mod stand;
+#[cfg(feature = "stow")]
+mod stow;
 #[cfg(feature = "sweep")]
 mod sweep;
 
@@ -83,6 +89,8 @@ mod sweep;
 ///
 pub use cairnpack_check::check;
 pub use cairnpack_check::{CheckOptions, CheckReport, Problem, ProblemKind};
+#[cfg(any(feature = "nest", feature = "stow"))]
+pub use cairnpack_core::budget::Effort;
 pub use cairnpack_core::drawing::Drawing;
 pub use cairnpack_core::{
     Error, ErrorKind, Geometry, Ground, Layout, MassUnit, Material, Monitor, Placement, Provenance,
@@ -156,5 +164,7 @@ pub use replay::export_replay;
 pub use request::{PourInputs, PourRequest};
 #[cfg(feature = "stand")]
 pub use stand::*;
+#[cfg(feature = "stow")]
+pub use stow::*;
 #[cfg(feature = "sweep")]
 pub use sweep::*;

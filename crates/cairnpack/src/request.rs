@@ -195,7 +195,7 @@ impl PourRequest {
             Error::new("there is no container", remedy).of_kind(ErrorKind::Option)
         })?;
         let reader = Reader { folder: &self.folder, files, units, container_is, bodies };
-        let Shapes { shapes, container, dimension, units, mut notes } =
+        let Shapes { shapes, container, dimension, units, mut notes, .. } =
             reader.in_one_unit(shapes, Some(container), None)?;
         let Some(container) = container.filter(|_| !shapes.is_empty()) else {
             let remedy = "name a shape, such as cube:16mm or part.stl";

@@ -38,6 +38,9 @@ const MARGINS: [[f64; 2]; 8] = [
 /// A border in model space is enlarged by the drawing's scale.
 const SCALES: [f64; 7] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0];
 
+/// A page that is filled with a colour this light shows paper, and no part.
+const PALE: u8 = 200;
+
 /// Takes out every border with its title block, and a page's background.
 pub fn leave_out(
     sorted: &mut Sorted,
@@ -109,7 +112,7 @@ impl Drawing<'_> {
 
     fn may_be_border(&self, i: usize) -> bool {
         let figure = self.all[i];
-        figure.origin.purpose != Purpose::Cut
+        !matches!(figure.origin.purpose, Purpose::Cut | Purpose::NamedCut)
             && figure.origin.source.label.is_none()
             && figure.is_rectangle()
     }
@@ -152,7 +155,8 @@ impl Drawing<'_> {
             |i: usize| inside.iter().any(|&j| self.is_loop(j) && self.all[i].holds(self.all[j]));
         let second = inside.iter().copied().find(|&i| {
             let share = self.all[i].area.abs() / outer.area.abs();
-            (0.7..0.9999).contains(&share) && self.may_be_border(i) && holds_loops(i)
+            let is_kin = self.all[i].is_drawn_like(outer) || is_named(self.all[i]);
+            (0.7..0.9999).contains(&share) && is_kin && self.may_be_border(i) && holds_loops(i)
         });
         let inner = second.map_or(outer, |i| self.all[i]);
         let drawn = self.within(inner.frame);
@@ -169,9 +173,15 @@ impl Drawing<'_> {
             .filter(|figure| is_beside(figure))
             .collect();
         if contents.is_empty() {
-            let is_title = is_named(outer)
-                && inside.iter().any(|&i| self.all[i].text.is_some())
-                && (0..self.cuts).any(|i| !is_named(self.all[i]) && self.is_loop(i));
+            let texts = inside.iter().filter(|&&i| self.all[i].text.is_some()).count();
+            let is_rule = |i: &&usize| {
+                let own = self.all[**i];
+                own.is_straight() && own.is_drawn_like(outer) && touches(own, outer)
+            };
+            let is_ruled = texts > 1 && inside.iter().filter(is_rule).count() > 1;
+            let is_other = |i: usize| !is_named(self.all[i]) && i != own && self.is_loop(i);
+            let is_title =
+                (is_named(outer) && texts > 0 || is_ruled) && (0..self.cuts).any(is_other);
             return Ok(if is_title { inside } else { Vec::new() });
         }
 
@@ -187,11 +197,21 @@ impl Drawing<'_> {
         });
         let is_frame = may_hold_border(&outer.pen().layer) && stands_apart;
         let is_background = is_page && stands_apart && outer.pen().colour.is_none();
-        let is_suspect = is_named(outer) || is_paper || is_frame || is_page && stands_apart;
-        let holds_parts = is_suspect && contents.iter().any(|figure| self.has_holes(figure, outer));
+        let is_pale = outer.pen().fill.is_some_and(|fill| fill.iter().all(|&own| own >= PALE));
+        let parts: Vec<&Figure> =
+            contents.iter().copied().filter(|own| self.has_holes(own, outer)).collect();
+        // A plate has holes of its own, which lie in nothing else.
+        let is_drilled = contents.iter().any(|&own| {
+            own.is_circle()
+                && own.is_drawn_like(outer)
+                && !parts.iter().any(|part| std::ptr::eq(*part, own) || part.holds(own))
+        });
+        let is_even = stands_apart || contents.iter().all(|own| own.is_drawn_like(outer));
+        let holds_parts = !parts.is_empty() && (is_named(outer) || is_even && !is_drilled);
         let is_border = !block.is_empty()
-            || is_paper && (is_named(outer) || is_frame || second.is_some())
-            || holds_parts && (is_named(outer) || is_paper || is_page);
+            || is_background && is_pale && !is_blank(outer)
+            || is_paper && (is_named(outer) || is_frame || second.is_some() && !is_drilled)
+            || holds_parts && (is_named(outer) || is_paper || is_background);
         if is_border {
             let is_kept = |i: &usize| {
                 let figure = self.all[*i];
@@ -199,13 +219,26 @@ impl Drawing<'_> {
             };
             return Ok(inside.iter().copied().filter(|i| !is_kept(i)).collect());
         }
-        if is_named(outer) || is_background || is_paper && stands_apart || is_frame && holds_parts {
+        let has_text =
+            inside.iter().any(|&i| self.all[i].text.is_some() && self.all[i].is_drawn_like(outer));
+        let is_bolted = |part: &&&Figure| {
+            self.holes(part).any(|hole| hole.is_circle() && !hole.is_concentric_with(part))
+        };
+        let bolted = parts.iter().filter(is_bolted).count();
+        let is_in_doubt = is_named(outer)
+            || is_background
+            || is_paper && (stands_apart || has_text && !is_drilled)
+            || holds_parts && (is_frame || bolted > usize::from(!stands_apart));
+        if is_in_doubt {
             let name = notes::name_of(outer.pen());
             let cause =
                 "this rectangle may be the drawing's border, or a part with all the rest on it";
-            let remedy = format!(
-                "give --layer {name}=ignore for a border, or --layer {name}=cut for a part"
-            );
+            let remedy = match stands_apart {
+                true => format!(
+                    "give --layer {name}=ignore for a border, or --layer {name}=cut for a part"
+                ),
+                false => "put it on a layer named Border or Cut, whichever it is".into(),
+            };
             return Err(
                 Error::new(cause, remedy).at(format!("at {}", notes::place(outer.points[0])))
             );
@@ -213,12 +246,19 @@ impl Drawing<'_> {
         Ok(Vec::new())
     }
 
+    /// The loops in a loop that are drawn to be cut out of it.
+    fn holes<'b>(&'b self, figure: &'b Figure) -> impl Iterator<Item = &'b Figure> {
+        let near =
+            self.index.meeting(figure.frame).filter(|&i| self.is_loop(i)).map(|i| self.all[i]);
+        let is_cut =
+            |hole: &&Figure| hole.is_drawn_like(figure) || hole.origin.purpose == Purpose::NamedCut;
+        near.filter(is_cut).filter(|hole| figure.holds(hole))
+    }
+
     /// Whether a loop has holes, as a part would. A small one round its middle is a countersink's.
     fn has_holes(&self, figure: &Figure, border: &Figure) -> bool {
         let is_large = figure.frame.size() > 0.15 * border.frame.size();
-        let mut near =
-            self.index.meeting(figure.frame).filter(|&i| self.is_loop(i)).map(|i| self.all[i]);
-        near.any(|hole| figure.holds(hole) && (is_large || !hole.is_concentric_with(figure)))
+        self.holes(figure).any(|hole| is_large || !hole.is_concentric_with(figure))
     }
 
     /// The frames of the ruled cells with text that stand in a border's corners or along a side.
@@ -238,7 +278,7 @@ impl Drawing<'_> {
             let is_level = |pair: &[DVec2]| (pair[1] - pair[0]).abs().min_element() <= 1e-6 * size;
             own.text.is_none()
                 && own.area.abs() < 0.4 * area
-                && (own.is_drawn_like(border) || is_named(own) || !own.path.closed)
+                && (own.is_drawn_like(border) || is_named(own) || is_named(border))
                 && own.points.windows(2).all(is_level)
         };
         let mut rules: Vec<usize> = drawn.iter().copied().filter(is_rule).collect();

@@ -59,23 +59,30 @@ struct Survey<'a> {
 
 /// Takes out the dimensions, with the figures that are written along them.
 pub fn leave_out(lines: &mut Vec<Line>, texts: &mut Vec<Figure>, found: &mut Findings) {
-    let (doomed, shafts) = Survey::new(lines).map(|own| own.dimensions()).unwrap_or_default();
+    let (doomed, shafts) = Survey::new(lines).map(|own| own.dimensions(texts)).unwrap_or_default();
     shafts.iter().for_each(|shaft| found.dimensions.add(shaft.ends[0]));
     let index = Index::new(shafts.iter().map(|shaft| Frame::of(shaft.ends)));
-    texts.retain(|figure| {
-        let Some(text) = &figure.text else { return true };
-        let (middle, reach) = (figure.frame.centre(), 2.0 * text.up.length());
-        let mut near = index.meeting(Frame::of([middle]).padded(reach));
-        let first =
-            text.content.trim_start().trim_start_matches(['R', 'M', 'Ø', 'ø', '⌀', '(', ' ']);
-        !(first.starts_with(|c: char| c.is_ascii_digit() || c == '.')
-            && near.any(|i| distance_to_edge(middle, shafts[i].edge()) <= reach))
+    texts.retain(|own| {
+        let mut near = index.meeting(own.frame.padded(2.0 * own.frame.size()));
+        !(is_measure(own) && near.any(|i| is_along(own, shafts[i])))
     });
     let mut position = 0..;
     lines.retain(|line| {
         position.next().is_some_and(|own| !doomed.contains(&own))
             && line.origin.source.within != Within::Arrowhead
     });
+}
+
+fn is_along(figure: &Figure, shaft: Segment) -> bool {
+    let distance = distance_to_edge(figure.frame.centre(), shaft.edge());
+    figure.text.as_ref().is_some_and(|text| distance <= 2.0 * text.up.length())
+}
+
+fn is_measure(figure: &Figure) -> bool {
+    figure.text.as_ref().is_some_and(|text| {
+        let number = text.content.trim_start_matches(['R', 'M', 'Ø', 'ø', '⌀', '(', ' ']);
+        number.starts_with(|own: char| own.is_ascii_digit() || own == '.')
+    })
 }
 
 impl<'a> Survey<'a> {
@@ -111,7 +118,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The lines to take out, and the shafts among them.
-    fn dimensions(&self) -> (BTreeSet<usize>, Vec<Segment>) {
+    fn dimensions(&self, texts: &[Figure]) -> (BTreeSet<usize>, Vec<Segment>) {
         let mut heads: BTreeMap<usize, Vec<Head>> = BTreeMap::new();
         for own in 0..self.segments.len() {
             let arrows = [0, 1].into_iter().filter_map(|end| self.arrowhead(own, end));
@@ -123,7 +130,10 @@ impl<'a> Survey<'a> {
         for (shaft, heads) in heads {
             let shaft = self.segments[shaft];
             let is_pair = heads.iter().any(|own| own.tip.distance(heads[0].tip) > own.size);
-            if !is_pair && (heads[0].is_tick || !self.points_at_a_line(&heads[0], shaft)) {
+            // An arrow with a word beside it, such as "grain", is an engraving.
+            let is_worded = || texts.iter().any(|own| is_along(own, shaft) && !is_measure(own));
+            let is_free = !self.points_at_a_line(&heads[0], shaft);
+            if if is_pair { is_free && is_worded() } else { heads[0].is_tick || is_free } {
                 continue;
             }
             doomed.insert(shaft.line);

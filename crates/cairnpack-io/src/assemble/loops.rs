@@ -202,6 +202,8 @@ fn cuts_through(figure: &Figure, outline: &Figure) -> bool {
                 || figure.origin.purpose == Purpose::NamedCut && pen.layer != outer.layer
         }
         Purpose::NamedCut => true,
+        // Routers take a filled shape for a pocket.
+        _ if pen.fill.is_some_and(|fill| fill != WHITE && Some(fill) != outer.fill) => false,
         _ => figure.is_drawn_like(outline),
     }
 }

@@ -34,8 +34,10 @@ pub enum Purpose {
     Cut,
     /// It marks the material, or goes only part of the way through.
     Engraving,
-    /// A dimension, or a centre or pitch line.
+    /// Its layer is named for dimensions or for construction lines.
     Annotation,
+    /// Its layer's name or its dashes are those of a centre or pitch line.
+    Axis,
     /// The user wants it left out.
     Ignored,
 }
@@ -58,7 +60,8 @@ pub fn of(pen: &Pen, reading: &Reading) -> Purpose {
                 Purpose::Engraving
             }
         }
-        None if is_axis => Purpose::Annotation,
+        None if is_axis && words.any("construction") => Purpose::Annotation,
+        None if is_axis => Purpose::Axis,
         None if cuts && !shallow && pen.line_type.is_none() => Purpose::NamedCut,
         None => Purpose::Untold,
     }
@@ -67,6 +70,10 @@ pub fn of(pen: &Pen, reading: &Reading) -> Purpose {
 /// Dimensions that are drawn as plain lines are often known by their layer or block.
 pub fn holds_dimensions(name: &str) -> bool {
     Words::of(name).any(DIMENSION)
+}
+
+pub fn holds_axes(name: &str) -> bool {
+    Words::of(name).any(AXIS)
 }
 
 /// Whether a layer or a block is named for a drawing's border or title block.

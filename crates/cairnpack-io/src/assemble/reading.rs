@@ -38,12 +38,12 @@ impl Reading {
 
     /// What the last rule that fits a pen says.
     pub(super) fn treatment(&self, pen: &Pen) -> Option<Treatment> {
-        let colour = pen.colour.or(pen.fill);
-        self.seen.borrow_mut().insert((pen.layer.clone(), colour));
+        let colours = [pen.colour, pen.fill];
+        self.seen.borrow_mut().extend(colours.map(|own| (pen.layer.clone(), own)));
         self.layers
             .iter()
             .rev()
-            .find(|rule| rule.fits(&pen.layer, colour))
+            .find(|rule| colours.iter().any(|&own| rule.fits(&pen.layer, own)))
             .map(|rule| rule.treatment)
     }
 

@@ -1,6 +1,6 @@
 //! Sorts a sketch's strokes by their purpose, and makes figures of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cairnpack_core::drawing::{Pen, Role, Stroke, Text};
 
@@ -49,13 +49,28 @@ pub fn sorted(
     let mut texts: Vec<Figure> = (texts.into_iter())
         .filter(|own| own.0.is_proper() && !own.0.content.trim().is_empty())
         .map(|(text, source)| (origin(&text.pen, source), text))
-        .filter(|own| !matches!(own.0.purpose, Purpose::Ignored | Purpose::Annotation))
+        .filter(|own| {
+            !matches!(own.0.purpose, Purpose::Ignored | Purpose::Annotation | Purpose::Axis)
+        })
         .map(|(origin, text)| Figure::of_text(text, origin))
         .collect();
     lines.retain(|line| line.origin.purpose != Purpose::Ignored);
-    let annotations: Vec<Line> =
-        lines.extract_if(.., |line| line.origin.purpose == Purpose::Annotation).collect();
-    annotations.iter().for_each(|line| found.annotations.add(line.stroke.curves[0].start()));
+    let is_annotation =
+        |line: &mut Line| matches!(line.origin.purpose, Purpose::Annotation | Purpose::Axis);
+    let mut annotations: Vec<Line> = lines.extract_if(.., is_annotation).collect();
+    // A layer such as `Centre 2` holds a part if it has a plain outline that is no circle.
+    let is_plain =
+        |own: &Figure| own.origin.purpose == Purpose::Axis && own.pen().line_type.is_none();
+    let figures = chain::figures(&annotations, gaps, &mut Findings::default());
+    let outlines = figures.iter().filter(|own| is_plain(own) && own.is_loop() && !own.is_circle());
+    let layers: BTreeSet<&str> = outlines.map(|own| own.pen().layer.as_str()).collect();
+    let is_part = |line: &mut Line| {
+        line.stroke.pen.line_type.is_none() && layers.contains(line.stroke.pen.layer.as_str())
+    };
+    for mut line in annotations.extract_if(.., is_part) {
+        line.origin.purpose = Purpose::Untold;
+        lines.push(line);
+    }
     dimensions::leave_out(&mut lines, &mut texts, found);
 
     let (mut marks, mut cuts): (Vec<_>, Vec<_>) =

@@ -45,7 +45,7 @@ fn require_bearable(written: f64, distinct: f64) -> Result<()> {
 
 /// Refuses so many bodies of each of a layout's shapes if even the coarsest facets would be too many.
 pub fn require_room(layout: &Layout, counts: &[usize], format: Format) -> Result<()> {
-    if format == Format::Glb {
+    if format.shares_forms() {
         return Ok(());
     }
     let (dimension, is_solid) = (layout.dimension, format != Format::Vtp);
@@ -235,7 +235,7 @@ pub fn model<'a>(
         scene,
         options,
         faceting: Faceting { dimension: layout.dimension, thickness },
-        shares: format == Format::Glb,
+        shares: format.shares_forms(),
         report: MeshReport::default(),
     };
     builder.add_bodies()?;

@@ -8,6 +8,7 @@ mod obj;
 mod options;
 mod prism;
 mod stl;
+mod three_mf;
 mod vtp;
 
 use std::path::Path;
@@ -29,6 +30,7 @@ pub(crate) enum Format {
     Glb,
     Obj,
     Stl,
+    ThreeMf,
     Vtp,
 }
 
@@ -38,9 +40,15 @@ impl Format {
             "glb" => Some(Self::Glb),
             "obj" => Some(Self::Obj),
             "stl" => Some(Self::Stl),
+            "3mf" => Some(Self::ThreeMf),
             "vtp" => Some(Self::Vtp),
             _ => None,
         }
+    }
+
+    /// Whether a file holds each form once, however many bodies have it.
+    fn shares_forms(self) -> bool {
+        matches!(self, Self::Glb | Self::ThreeMf)
     }
 }
 
@@ -174,7 +182,7 @@ pub fn write(
     path: &Path,
 ) -> Result<MeshReport> {
     let unknown =
-        || Error::new("the extension names no mesh", "end it in .stl, .obj, .glb or .vtp");
+        || Error::new("the extension names no mesh", "end it in .stl, .obj, .3mf, .glb or .vtp");
     let written = Format::of(path).ok_or_else(unknown).and_then(|format| {
         files::check_writable(path)?;
         let (model, mut report) = build::model(layout, bridges, options, format)?;
@@ -182,6 +190,7 @@ pub fn write(
             Format::Glb => files::stream(path, |out| glb::write(&model, out)),
             Format::Obj => files::stream(path, |out| obj::write(&model, out)),
             Format::Stl => files::stream(path, |out| stl::write(&model, out)),
+            Format::ThreeMf => files::stream(path, |out| three_mf::write(&model, out)),
             Format::Vtp => files::stream(path, |out| vtp::write(&model, out)),
         }?;
         if format == Format::Stl && model.needs_doubles {

@@ -140,7 +140,7 @@ impl Plotter {
                     Some(fill) if role == Role::Engraving && closed && pen.colour.is_none() => {
                         *filled.entry((&pen.layer, fill)).or_default() += &self.data(curves, true);
                     }
-                    _ => lines.push((label, pen, self.figure(curves, closed))),
+                    _ => lines.push((label, pen, closed, self.figure(curves, closed))),
                 }
             }
         }
@@ -150,10 +150,12 @@ impl Plotter {
             layers.entry(layer).or_default().markup +=
                 &format!("<path d=\"{data}\" {paint} {LABEL}=\"{label}\"/>\n");
         }
-        for (label, pen, figure) in lines {
+        for (label, pen, closed, figure) in lines {
             let layer = layers.entry(&pen.layer).or_default();
             let colour = hex(ink(pen).unwrap_or(usual));
-            let paint = format!("fill=\"none\" stroke=\"{colour}\"{}", self.dashes(pen));
+            let is_pocket = |fill: &Rgb| label.role == Role::Engraving && *fill != WHITE && closed;
+            let fill = pen.fill.filter(is_pocket).map_or("none".into(), hex);
+            let paint = format!("fill=\"{fill}\" stroke=\"{colour}\"{}", self.dashes(pen));
             layer.markup += &format!("<{figure} {paint} {LABEL}=\"{label}\"/>\n");
             layer.frees_parts |= label.role == Role::Outline;
         }

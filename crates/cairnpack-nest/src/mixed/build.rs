@@ -9,7 +9,7 @@ use super::plan::{Plan, Spot};
 use super::seek::{Shortlist, around, slid};
 use super::shelves::shelve;
 use super::workshop::Workshop;
-use crate::budget::Budget;
+use cairnpack_core::budget::Budget;
 
 /// The batches of poses that a part gets: at least the first, and the second if there is time.
 const BATCHES: [usize; 2] = [2, 400];

@@ -10,7 +10,7 @@ use super::press::pressed;
 use super::seek::{seek, slid};
 use super::separate::{Patience, Separation, Tangle, Verdict};
 use super::workshop::Workshop;
-use crate::budget::Budget;
+use cairnpack_core::budget::Budget;
 
 /// The share of the length that is cut off: at most the first, and the second once that has failed.
 const CUTS: [f64; 2] = [0.03, 0.005];

@@ -23,8 +23,8 @@ mod workshop;
 use cairnpack_core::random::{Random, run_seed};
 use rayon::prelude::*;
 
-use crate::budget::Budget;
 use build::build;
+use cairnpack_core::budget::Budget;
 use demand::Demand;
 use lane::Lane;
 use patterns::Patterns;

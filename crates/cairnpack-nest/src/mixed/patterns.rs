@@ -8,10 +8,10 @@ use super::board::Board;
 use super::plan::{Plan, Spot};
 use super::workshop::Workshop;
 use crate::arrangement::Arrangement;
-use crate::budget::Budget;
 use crate::engine::Context;
 use crate::problem::Problem;
 use crate::search::{Row, Search};
+use cairnpack_core::budget::Budget;
 
 /// The share of the effort for a full sheet that goes to cells; the rest goes to its ends.
 const CELL_SHARE: f64 = 0.6;

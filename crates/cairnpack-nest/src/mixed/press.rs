@@ -9,9 +9,9 @@ use super::WORK_PER_ITERATION;
 use super::plan::Spot;
 use super::workshop::Workshop;
 use crate::arrangement::Arrangement;
-use crate::budget::Budget;
 use crate::engine::{Context, Relaxer, finish, polish};
 use crate::pose::Pose;
+use cairnpack_core::budget::Budget;
 
 /// The overlap of the first relaxation.
 const SOFTNESS: f64 = 0.015;

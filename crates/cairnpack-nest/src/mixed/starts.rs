@@ -8,8 +8,8 @@ use super::demand::Demand;
 use super::patterns::Patterns;
 use super::plan::{Plan, Spot};
 use super::{Job, Workshop};
-use crate::budget::Budget;
 use crate::stock::Sheets;
+use cairnpack_core::budget::Budget;
 
 /// Parts that have this share of the free area are likely to fit.
 const FIRST_FILL: f64 = 0.6;

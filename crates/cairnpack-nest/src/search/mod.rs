@@ -14,8 +14,8 @@ use cairnpack_core::random::{Random, run_seed};
 use rayon::prelude::*;
 
 use crate::arrangement::Arrangement;
-use crate::budget::Budget;
 use crate::engine::{Context, finish, polish};
+use cairnpack_core::budget::Budget;
 use pool::{Child, Pool};
 use trials::Seeds;
 pub use unroll::Row;

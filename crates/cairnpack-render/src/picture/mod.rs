@@ -6,6 +6,7 @@ mod plan;
 mod poster;
 mod raster;
 mod shading;
+mod steps;
 pub(crate) mod view;
 
 use cairnpack_core::composition::Composition;
@@ -17,12 +18,16 @@ use crate::image::{Image, document};
 /// The longer side of a PNG, in pixels.
 const PICTURE_SIDE: f64 = 1200.0;
 
+fn solid(layout: &Layout, scene: &Composition) -> Result<Image> {
+    if layout.is_stowed() { steps::image(layout) } else { Ok(view::image(scene)) }
+}
+
 /// In 2D, outlines; in 3D, the shaded view.
 pub fn png(layout: &Layout) -> Result<Vec<u8>> {
     let scene = Composition::new(layout);
     match layout.dimension {
         2 => plan::image(&scene)?.encode(),
-        _ => view::image(&scene).encode(),
+        _ => solid(layout, &scene)?.encode(),
     }
 }
 
@@ -33,6 +38,6 @@ pub fn svg(layout: &Layout) -> Result<Vec<u8>> {
     if layout.dimension == 2 {
         return Ok(plan::svg(&scene).into_bytes());
     }
-    let image = view::image(&scene);
+    let image = solid(layout, &scene)?;
     Ok(document(image.size(), &image.markup()?).into_bytes())
 }

@@ -14,6 +14,8 @@ use super::{Image, PICTURE_SIDE};
 
 /// From the scene towards the viewer.
 const EYE: DVec3 = DVec3::new(0.48, -0.78, 0.44);
+/// The same for a look into an open container.
+const HIGH_EYE: DVec3 = DVec3::new(0.33, -0.66, 0.68);
 const BORDER: f64 = 0.03;
 const CONTAINER_FACETS: usize = 96;
 /// Faces that meet at more than about 30° make an edge; others are shaded as one curve.
@@ -66,8 +68,8 @@ impl Model {
     }
 
     /// Draws the sharp edges and the outline.
-    fn draw_edges(&self, raster: &mut Raster, to_screen: &DAffine3) {
-        for ends in edges(&self.mesh, EYE) {
+    fn draw_edges(&self, raster: &mut Raster, to_screen: &DAffine3, eye: DVec3) {
+        for ends in edges(&self.mesh, eye) {
             let [from, to] = ends.map(|end| to_screen.transform_point3(end).as_vec3());
             raster.line(from, to, 1.1 * OVERSAMPLING as f32);
         }
@@ -89,19 +91,32 @@ pub fn edges(mesh: &Mesh, eye: DVec3) -> Vec<[DVec3; 2]> {
 
 /// The size of the image, and the map onto its pixels, with z towards the viewer.
 pub fn projection(scene: &Composition) -> (DVec2, DAffine3) {
-    let (towards, right) = (EYE.normalize(), DVec3::Z.cross(EYE).normalize());
+    projection_from(scene, EYE, PICTURE_SIDE)
+}
+
+fn projection_from(scene: &Composition, eye: DVec3, side: f64) -> (DVec2, DAffine3) {
+    let (towards, right) = (eye.normalize(), DVec3::Z.cross(eye).normalize());
     let camera =
         DAffine3::from_mat3(DMat3::from_cols(right, right.cross(towards), towards).transpose());
     let seen: Bounds = scene.bounds.mapped(&camera);
     let seen = seen.padded(BORDER * seen.size().truncate().max_element());
-    let zoom = PICTURE_SIDE / seen.size().truncate().max_element();
+    let zoom = side / seen.size().truncate().max_element();
     let to_pixels =
         DAffine3::from_scale(DVec3::splat(zoom)) * DAffine3::from_translation(-seen.low) * camera;
     ((seen.size() * zoom).round().truncate(), to_pixels)
 }
 
 pub fn image(scene: &Composition) -> Image {
-    let (size, to_pixels) = projection(scene);
+    image_from(scene, EYE, PICTURE_SIDE)
+}
+
+/// From higher up, with a longer side of so many pixels.
+pub fn from_above(scene: &Composition, side: f64) -> Image {
+    image_from(scene, HIGH_EYE, side)
+}
+
+fn image_from(scene: &Composition, eye: DVec3, side: f64) -> Image {
+    let (size, to_pixels) = projection_from(scene, eye, side);
     let [width, height] = size.to_array().map(|side| side as usize);
     let to_screen = DAffine3::from_scale(DVec3::splat(OVERSAMPLING as f64)) * to_pixels;
 
@@ -124,7 +139,7 @@ pub fn image(scene: &Composition) -> Image {
         let model = Model::new(boundary::surface(container, CONTAINER_FACETS));
         for to_world in &scene.containers {
             model.draw(&mut raster, &(to_screen * *to_world), Seen::Container, -1.0);
-            model.draw_edges(&mut raster, &(to_screen * *to_world));
+            model.draw_edges(&mut raster, &(to_screen * *to_world), eye);
         }
     }
     shading::shade(&raster, scene, body_pixels as f32)

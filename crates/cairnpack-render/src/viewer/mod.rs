@@ -16,7 +16,8 @@ pub use replay::{Replay, Track};
 
 use crate::picture::Overlay;
 
-/// The page of a well-formed layout, perhaps with marks on it, or a replay of how it came about.
+/// The page of a well-formed layout, perhaps with marks on it, or a replay of how it came about. A
+/// stowed load is replayed part by part.
 ///
 /// # Errors
 /// If the replay is of another layout.
@@ -25,6 +26,11 @@ pub fn html(
     overlay: Option<&Overlay>,
     replay: Option<&Replay>,
 ) -> Result<Vec<u8>> {
+    if replay.is_none() && overlay.is_none() && layout.is_stowed() {
+        let keys = replay::loading_keys(layout);
+        return layout::stage(layout, None, Some(&Replay::of_loading(layout, &keys)))
+            .map(page::encode);
+    }
     layout::stage(layout, overlay, replay).map(page::encode)
 }
 

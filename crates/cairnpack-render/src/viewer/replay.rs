@@ -1,6 +1,8 @@
 //! The paths that a page plays back.
 
-use cairnpack_core::{Error, Layout, Result};
+use cairnpack_core::metrics::Metrics;
+use cairnpack_core::transform::rotation;
+use cairnpack_core::{Error, Layout, Placement, Result};
 use cairnpack_geom::bounds::point;
 use glam::{DQuat, DVec3};
 use serde_json::json;
@@ -28,6 +30,42 @@ pub struct Track<'a> {
     pub keys: &'a [(f64, DVec3, DQuat)],
     /// When it was taken out, if it was.
     pub removed: Option<f64>,
+}
+
+/// The seconds that a load takes to go in, unless a part would then take more than one.
+const LOADING: f64 = 20.0;
+
+/// When and where each body of a stowed load arrives.
+pub fn loading_keys(layout: &Layout) -> Vec<[(f64, DVec3, DQuat); 1]> {
+    let pace = pace(layout);
+    let key = |(i, body): (usize, &Placement)| {
+        [((i + 1) as f64 * pace, point(&body.position), rotation(body))]
+    };
+    layout.placements.iter().enumerate().map(key).collect()
+}
+
+fn pace(layout: &Layout) -> f64 {
+    (LOADING / layout.placements.len() as f64).min(1.0)
+}
+
+impl<'a> Replay<'a> {
+    /// Each body is lowered into its place, in the layout's order.
+    pub(super) fn of_loading(layout: &Layout, keys: &'a [[(f64, DVec3, DQuat); 1]]) -> Self {
+        let track = |(body, keys): (&Placement, &'a [_; 1])| Track {
+            shape: body.shape,
+            scale: body.scale,
+            keys,
+            removed: None,
+        };
+        let height =
+            layout.container.as_ref().map_or(0.0, |own| Metrics::of(own, 3).bounds.size().z);
+        let pace = pace(layout);
+        Self {
+            tracks: layout.placements.iter().zip(keys).map(track).collect(),
+            frame: pace,
+            fall: [height, pace],
+        }
+    }
 }
 
 /// Adds the tracks, and after the layout's bodies those that were removed.

@@ -25,7 +25,7 @@ Examples:
   cairnpack export bed.json -o bed.stl --facet-size 0.5mm --shrink 0.01 --inlet 20mm --outlet 40mm
   cairnpack export bed.json -o bed.obj --bridge 0.2 --walls";
 
-const MESHES: &str = "Meshes (.stl, .obj, .glb, .vtp)";
+const MESHES: &str = "Meshes (.stl, .obj, .3mf, .glb, .vtp)";
 
 type Request = ((Arguments, GlbFlags), OutputFlags);
 
@@ -103,7 +103,8 @@ fn save(
         return Ok((saved, report));
     }
     if meshing != MeshOptions::default() {
-        let remedy = if is_scattered { ".stl, .obj or .vtp" } else { ".stl, .obj, .glb or .vtp" };
+        let remedy =
+            if is_scattered { ".stl, .obj or .vtp" } else { ".stl, .obj, .3mf, .glb or .vtp" };
         let cause = "facets, thickness, shrinking, bridges and walls apply only to a mesh";
         return Err(Error::new(cause, format!("end -o in {remedy}")));
     }

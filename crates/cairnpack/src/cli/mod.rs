@@ -20,6 +20,8 @@ mod schema;
 mod signals;
 mod stand;
 mod stand_summary;
+mod stow;
+mod stow_summary;
 mod sweep;
 mod terminal;
 mod watch;
@@ -39,9 +41,10 @@ use crate::shape_input::ShapeInput;
 use crate::{Layout, Result, Unit};
 
 /// The commands that are also functions in Python.
-pub const COMMANDS: [Command; 8] = [
+pub const COMMANDS: [Command; 9] = [
     pour::COMMAND,
     sweep::COMMAND,
+    stow::COMMAND,
     nest::COMMAND,
     scatter::COMMAND,
     stand::COMMAND,

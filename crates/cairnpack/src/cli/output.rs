@@ -18,7 +18,7 @@ pub const OUTPUT: &str = "Output";
 request! {
     /// The files that most commands can write.
     pub struct Files {
-        /// Write the layout (.json), a mesh (.stl, .obj, .glb, .vtp), particles (.xyz, .lmp), a table
+        /// Write the layout (.json), a mesh (.stl, .obj, .3mf, .glb, .vtp), particles (.xyz, .lmp), a table
         /// (.csv), a file per sheet to cut from (.svg, .dxf), a picture (.png) or the viewer (.html).
         pub output: Option<PathBuf> => shown_as("FILE").short('o').under(OUTPUT),
         /// Write a picture (.png, .svg).

@@ -23,6 +23,9 @@ pub fn text(report: &PourReport, options: &PourOptions, mass_unit: Option<&str>)
     text.extend(mass_row(report, options, mass_unit));
     let grid = |grid| row("grid count", format!("{grid}, if set in rows and layers"));
     text.extend(report.grid_count.map(grid));
+    if options.dimension() == 3 && options.scale.is_none() {
+        text += &row("in order", "`cairnpack stow` finds how many fit if they are placed");
+    }
     text + &assumptions(report, options) + &density_rows(report) + &evidence(report, options)
 }
 

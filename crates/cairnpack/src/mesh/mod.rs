@@ -28,7 +28,7 @@ fn shrunk(layout: &Layout, fraction: f64) -> Layout {
     shrunk
 }
 
-/// Writes a layout as an `.stl`, `.obj`, `.glb` or `.vtp` file, whole or not at all.
+/// Writes a layout as an `.stl`, `.obj`, `.3mf`, `.glb` or `.vtp` file, whole or not at all.
 ///
 /// ```
 /// use cairnpack::{Geometry, Layout, MeshOptions, Placement, Shape};

@@ -9,7 +9,7 @@ mod request;
 
 use std::time::Instant;
 
-pub use cairnpack_nest::{Effort, NestOptions, NestPart, NestReport, NestTally, Rotations, Stock};
+pub use cairnpack_nest::{NestOptions, NestPart, NestReport, NestTally, Rotations, Stock};
 #[cfg(feature = "io")]
 pub use request::{NestInputs, NestRequest};
 

@@ -1,10 +1,8 @@
 //! A part with its quantity and rotations: `lid.svg:12@0,180`.
 
-use std::path::Path;
-
 use cairnpack_core::request::{Form, FromValue, Value};
-use cairnpack_core::words;
 
+use crate::quantity::{counted, quantity, split};
 use crate::shape_input::ShapeInput;
 use crate::{Error, Result, Rotations};
 
@@ -13,25 +11,6 @@ pub struct Order {
     pub what: ShapeInput,
     pub quantity: usize,
     pub rotations: Option<Rotations>,
-}
-
-/// Splits at the last `mark`, unless that is within the name of a file or a folder.
-fn split(text: &str, mark: char) -> (&str, Option<&str>) {
-    let is_path = |end: &str| {
-        let extension = end.rsplit_once('.').map_or("", |parts| parts.1);
-        end.contains(['/', '\\']) || extension.starts_with(char::is_alphabetic)
-    };
-    match text.rsplit_once(mark) {
-        Some((start, end)) if !is_path(end) && !Path::new(text).is_file() => (start, Some(end)),
-        _ => (text, None),
-    }
-}
-
-fn quantity(count: &str) -> Result<usize> {
-    count.trim().parse().ok().filter(|&quantity| quantity > 0).ok_or_else(|| {
-        let remedy = "write a whole number from 1 up, as in lid.svg:12";
-        Error::new(format!("`{count}` is not a quantity"), remedy)
-    })
 }
 
 impl FromValue for Order {
@@ -57,13 +36,8 @@ impl Order {
     pub fn parse(text: &str) -> Result<Self> {
         let place = |error: Error| error.at(format!("`{text}`"));
         let (rest, angles) = split(text, '@');
-        let (what, count) = match split(rest, ':') {
-            // The first colon of a word is the word's own.
-            (name, _) if words::is_word(rest) && !name.contains(':') => (rest, None),
-            parts => parts,
-        };
-        let (what, quantity) =
-            (ShapeInput::of(what), count.map_or(Ok(1), quantity).map_err(place)?);
+        let (what, count) = counted(rest).map_err(place)?;
+        let quantity = count.unwrap_or(1);
         Ok(Self { what, quantity, rotations: angles.map(str::parse).transpose().map_err(place)? })
     }
 }

@@ -2,12 +2,36 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use cairnpack_core::Monitor;
+use serde::Serialize;
 
-use crate::Effort;
+use crate::{Error, Monitor, Result};
 
 /// Counted iterations are dealt to this many lanes, whatever the number of threads.
 const COUNTED_LANES: usize = 2;
+
+/// How long a search goes on, unless it reaches a bound first.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Effort {
+    /// For this many seconds on the clock. The result depends on the machine.
+    Seconds(f64),
+    /// For this many trial layouts. The same seed then gives the same result.
+    Iterations(u64),
+}
+
+impl Effort {
+    /// Refuses a time that is out of range.
+    #[doc(hidden)]
+    pub fn validate(self) -> Result<()> {
+        match self {
+            Self::Seconds(seconds) if !(0.0..=1e9).contains(&seconds) => {
+                Err(Error::new(format!("time can't be {seconds}"), "give seconds from 0 up"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
 
 /// The effort of a whole job.
 pub struct Meter<'a> {
@@ -30,6 +54,7 @@ pub struct Budget<'a> {
 }
 
 impl<'a> Meter<'a> {
+    /// `clock` tells the seconds since the job began.
     pub fn new(
         effort: Effort,
         clock: &'a (dyn Fn() -> f64 + Sync),
@@ -39,10 +64,12 @@ impl<'a> Meter<'a> {
         Self { effort, clock, monitor, banked, interrupted, told }
     }
 
+    /// All of it, as one stage.
     pub fn whole(&self) -> Budget<'_> {
         Budget { meter: self, span: [0.0, 1.0] }
     }
 
+    /// Whether the monitor has asked to stop.
     pub fn is_interrupted(&self) -> bool {
         self.interrupted.load(Relaxed)
     }
@@ -69,6 +96,25 @@ impl Budget<'_> {
     pub fn first(&self, share: f64) -> Self {
         let now = self.meter.share(0).min(self.span[1]);
         Self { span: [now, now + share * (self.span[1] - now)], ..*self }
+    }
+
+    /// One of so many equal stages that follow each other, each counting its own iterations.
+    pub fn part(&self, rank: usize, count: usize) -> Self {
+        let ([from, to], before) = (self.span, if self.is_timed() { rank } else { 0 });
+        Self {
+            span: [before, before + 1].map(|own| from + (to - from) * own as f64 / count as f64),
+            ..*self
+        }
+    }
+
+    /// Passes the best result on to the monitor.
+    pub fn tell(&self, best: f64) {
+        self.meter.tell(best);
+    }
+
+    /// Whether the monitor has asked to stop.
+    pub fn is_interrupted(&self) -> bool {
+        self.meter.is_interrupted()
     }
 
     /// The share of it that is spent once the present stage has made some iterations; 1 or more at

@@ -1,0 +1,112 @@
+//! A stowed load, as panels: one container layer by layer, or several as they are when full.
+
+use cairnpack_core::composition::Composition;
+use cairnpack_core::markup::hex;
+use cairnpack_core::palette::{CONTAINER, INK, blended, colour};
+use cairnpack_core::{Layout, Placement, Result};
+use glam::DVec2;
+
+use super::view;
+use crate::image::Image;
+
+/// The longer side of a panel, and the height of its caption, in pixels.
+const PANEL: f64 = 560.0;
+const CAPTION: usize = 34;
+const MOST_STEPS: usize = 6;
+const MOST_CONTAINERS: usize = 12;
+const BOARD: [u8; 3] = [196, 164, 120];
+
+pub fn image(layout: &Layout) -> Result<Image> {
+    let sheets: Vec<&[Placement]> = layout.placements.chunk_by(|a, b| a.sheet == b.sheet).collect();
+    let parts = |bodies: &[Placement]| match bodies
+        .iter()
+        .filter(|own| !layout.shapes[own.shape].is_packaging())
+        .count()
+    {
+        1 => "1 part".to_owned(),
+        count => format!("{count} parts"),
+    };
+    let mut panels = Vec::new();
+    if let [bodies] = sheets[..] {
+        let layers: Vec<usize> =
+            bodies.chunk_by(|a, b| a.group == b.group).map(<[_]>::len).collect();
+        let mut last = 0;
+        for step in 0..layers.len().min(MOST_STEPS) {
+            // The first layers set the pattern, so each of them has a panel.
+            let until = (step + 1).max(if step < 3 {
+                0
+            } else {
+                layers.len() * (step - 2) / (MOST_STEPS - 3)
+            });
+            let [from, to] = [last, until].map(|own| layers[..own].iter().sum::<usize>());
+            let name = if until == last + 1 {
+                format!("Layer {until}")
+            } else {
+                format!("Layers {} to {until}", last + 1)
+            };
+            let total =
+                if from > 0 { format!(", {} in all", parts(&bodies[..to])) } else { String::new() };
+            let earlier = if until == layers.len() { 0 } else { from };
+            panels.push((
+                panel(layout, &bodies[..to], earlier),
+                format!("{name}: {}{total}", parts(&bodies[from..to])),
+            ));
+            last = until;
+        }
+    } else {
+        for (i, bodies) in sheets
+            .iter()
+            .enumerate()
+            .filter(|own| own.0 + 1 < MOST_CONTAINERS || own.0 + 1 == sheets.len())
+        {
+            panels.push((
+                panel(layout, bodies, 0),
+                format!("Container {} of {}: {}", i + 1, sheets.len(), parts(bodies)),
+            ));
+        }
+    }
+    sheet_of(&panels)
+}
+
+/// Bodies in their container, the first so many of them pale.
+fn panel(layout: &Layout, bodies: &[Placement], earlier: usize) -> Image {
+    let mut own = Layout::new(3, layout.container.clone(), layout.shapes.clone());
+    own.placements = bodies.to_vec();
+    let is_one_part = layout.shapes.iter().filter(|shape| !shape.is_packaging()).count() == 1;
+    let mut scene = Composition::new(&own);
+    for (i, (seen, body)) in scene.bodies.iter_mut().zip(bodies).enumerate() {
+        let fresh = match layout.shapes[body.shape].is_packaging() {
+            true => BOARD,
+            false => {
+                colour(if is_one_part { body.group.unwrap_or(0) as usize } else { body.shape })
+            }
+        };
+        seen.colour = if i < earlier { blended(fresh, CONTAINER, 0.65) } else { fresh };
+    }
+    view::from_above(&scene, PANEL)
+}
+
+fn sheet_of(panels: &[(Image, String)]) -> Result<Image> {
+    let columns = if panels.len() == 4 { 2 } else { panels.len().clamp(1, 3) };
+    let [width, height] =
+        [PANEL as usize, CAPTION + panels.iter().map(|own| own.0.height).max().unwrap_or(0)];
+    let mut sheet = Image::blank(DVec2::new(
+        (columns * width) as f64,
+        (panels.len().div_ceil(columns) * height) as f64,
+    ));
+    let mut captions = String::new();
+    for (i, (panel, caption)) in panels.iter().enumerate() {
+        let (x, y) = (i % columns * width, i / columns * height);
+        for (row, pixels) in panel.pixels.chunks(panel.width).enumerate() {
+            let start =
+                (y + CAPTION + row) * sheet.width + x + width.saturating_sub(panel.width) / 2;
+            sheet.pixels[start..][..pixels.len()].copy_from_slice(pixels);
+        }
+        captions +=
+            &format!("<text x=\"{}\" y=\"{}\">{caption}</text>", x + width / 2, y + CAPTION - 6);
+    }
+    sheet.drawn([format!(
+        "<g font-size=\"19\" text-anchor=\"middle\" fill=\"{}\">{captions}</g>",
+        hex(INK)
+    )])
+}

@@ -1,0 +1,142 @@
+//! `stand`'s verdict on a load. Stacks that don't bear on each other are judged apart, and alike
+//! ones once.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+
+use cairnpack_core::{Geometry, Layout, Monitor, Placement, Rotation};
+use cairnpack_geom::UnionFind;
+use cairnpack_stand::{StandOptions, Verdict, stand};
+use rustc_hash::{FxHashMap, FxHasher};
+
+use crate::load::Load;
+use crate::problem::{Item, Problem};
+use crate::room::Walls;
+
+/// The most that is judged in one piece, in bodies and in their faces together.
+const MOST_BODIES: usize = 600;
+const MOST_FACES: usize = 400_000;
+
+pub enum Finding {
+    Stands,
+    /// Which bodies move.
+    Falls(Vec<bool>),
+    /// It would take too long.
+    Unknown,
+}
+
+pub struct Judge<'a> {
+    problem: &'a Problem<'a>,
+    container: &'a Geometry,
+    /// The positions in their stack of the bodies that move, by the stack's hash.
+    known: FxHashMap<u64, Option<Vec<usize>>>,
+}
+
+pub fn placement(problem: &Problem, item: &Item) -> Placement {
+    let part = &problem.parts[item.part];
+    let turn = Some(item.turn).filter(|&turn| turn != glam::DQuat::IDENTITY);
+    let position = item.at - item.turn * part.solid.centre;
+    let mut placement = Placement::new(
+        item.part,
+        position.to_array(),
+        turn.map(|own| Rotation::Quaternion(own.to_array())),
+    );
+    placement.mass = problem.options.parts[item.part].mass;
+    placement
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(problem: &'a Problem<'a>, container: &'a Geometry) -> Self {
+        Self { problem, container, known: FxHashMap::default() }
+    }
+
+    pub fn judge(&mut self, load: &Load, monitor: &dyn Monitor) -> Finding {
+        let mut linked = UnionFind::new(load.bodies.len());
+        for (i, body) in load.bodies.iter().enumerate() {
+            body.feet.iter().filter_map(|foot| foot.0).for_each(|on| linked.link(i, on as usize));
+        }
+        let mut stacks: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        (0..load.bodies.len()).for_each(|i| stacks.entry(linked.find(i)).or_default().push(i));
+        let (mut moves, mut is_known) = (vec![false; load.bodies.len()], true);
+        for stack in stacks.values() {
+            match self.moving(load, stack, monitor) {
+                Some(moving) => moving.into_iter().for_each(|own| moves[stack[own]] = true),
+                None => is_known = false,
+            }
+        }
+        match (moves.contains(&true), is_known) {
+            (true, _) => Finding::Falls(moves),
+            (false, true) => Finding::Stands,
+            (false, false) => Finding::Unknown,
+        }
+    }
+
+    fn moving(
+        &mut self,
+        load: &Load,
+        stack: &[usize],
+        monitor: &dyn Monitor,
+    ) -> Option<Vec<usize>> {
+        let bodies = || stack.iter().map(|&i| &load.bodies[i]);
+        let is_round = bodies().any(|body| self.problem.parts[body.pose.part].solid.is_ball());
+        // On a flat floor, only balls count on the walls.
+        let is_placed = is_round && stack.len() > 1 || matches!(load.room.walls, Walls::Cavity(_));
+        let origin =
+            if is_placed { glam::DVec3::ZERO } else { load.bodies[stack[0]].at.with_z(0.0) };
+        let mut hasher = FxHasher::default();
+        for body in bodies() {
+            (
+                body.pose.id,
+                ((body.at - origin) / self.problem.slack).round().as_i64vec3().to_array(),
+            )
+                .hash(&mut hasher);
+        }
+        let key = hasher.finish();
+        if let Some(known) = self.known.get(&key) {
+            return known.clone();
+        }
+        let shapes = self.problem.options.parts.iter().map(|part| part.shape.clone()).collect();
+        let mut layout = Layout::new(3, is_placed.then(|| self.container.clone()), shapes);
+        layout.ground.height = if is_placed { 0.0 } else { load.room.bounds.low.z };
+        layout.placements = bodies().map(|body| placement(self.problem, &body.item())).collect();
+        let moving = moving(self.problem, &mut layout, monitor);
+        if monitor.report(0.0).is_continue() {
+            self.known.insert(key, moving.clone());
+        }
+        moving
+    }
+}
+
+/// The bodies of one stack that move, if it is small enough to find out.
+pub fn moving(problem: &Problem, layout: &mut Layout, monitor: &dyn Monitor) -> Option<Vec<usize>> {
+    let faces = |body: &Placement| {
+        problem.parts.get(body.shape).map_or(12, |part| part.solid.mesh.triangles.len())
+    };
+    if layout.placements.len() > MOST_BODIES
+        || layout.placements.iter().map(faces).sum::<usize>() > MOST_FACES
+    {
+        return None;
+    }
+    // `stand` prepares every shape that it is given.
+    let mut used: Vec<usize> = layout.placements.iter().map(|body| body.shape).collect();
+    used.sort_unstable();
+    used.dedup();
+    layout
+        .placements
+        .iter_mut()
+        .for_each(|body| body.shape = used.partition_point(|&own| own < body.shape));
+    layout.shapes = used.iter().map(|&shape| layout.shapes[shape].clone()).collect();
+
+    let mut options = StandOptions::default();
+    let length = problem.parts.iter().map(|part| part.solid.length).fold(f64::MAX, f64::min);
+    (options.margin, options.friction, options.gap) =
+        (false, problem.options.friction, Some(1.5 * problem.gap));
+    options.delta = options.delta.min(1e-3 * length);
+    let report = stand(layout, &options, monitor).ok().filter(|report| !report.stopped)?;
+    let last = layout.placements.len() - 1;
+    Some(match report.verdict {
+        Verdict::Stable => Vec::new(),
+        _ if report.motions.is_empty() => vec![last],
+        _ => report.motions.iter().map(|motion| motion.block).collect(),
+    })
+}

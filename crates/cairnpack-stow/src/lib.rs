@@ -1,0 +1,31 @@
+//! Stowing: solids placed in order, so that the most fit and the load stands.
+//!
+//! This crate is internal and may change in any version; depend on `cairnpack` instead.
+//!
+//! All rests on one exact question: how high does one part land when it is lowered onto another?
+//! `pattern` uses it to find layers that repeat, `plan` cuts those to the container, and `fill` puts
+//! single parts into what is left. `loose` pushes parts apart that need no support.
+
+mod fill;
+mod grid;
+mod job;
+mod judge;
+mod load;
+mod loose;
+mod options;
+mod packaging;
+mod pattern;
+mod plan;
+mod problem;
+mod report;
+mod room;
+mod search;
+mod settle;
+mod shape;
+mod shop;
+mod solution;
+mod support;
+
+pub use job::stow;
+pub use options::{MAX_PARTS, Space, StowOptions, StowPart, Support, Turns};
+pub use report::{StowLimit, StowReport, StowTally};

@@ -1,0 +1,180 @@
+//! One layer: the shadows of a cell, slid together into rows, and the rows against each other.
+
+use cairnpack_geom::polygon;
+use glam::{DQuat, DVec2};
+
+use super::recipe::{Fit, Partner, Recipe, Spread, Twin};
+use crate::problem::{Problem, extent};
+use crate::shape::Footprint;
+
+/// A lattice whose cell reaches over more pitches than this is too costly to stack.
+const MOST_REACH: f64 = 150.0;
+
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub turn: DQuat,
+    pub offset: DVec2,
+}
+
+#[derive(Clone)]
+pub struct Lattice {
+    pub members: Vec<Member>,
+    /// From one cell of a row to the next, and from one row to the next.
+    pub pitch: DVec2,
+    pub row: DVec2,
+}
+
+fn twin_of(footprint: &Footprint, twin: Twin) -> Footprint {
+    if twin.flipped { footprint.flipped() } else { footprint.clone() }
+        .placed(twin.angle(), DVec2::ZERO)
+}
+
+/// Where from 0 to 1 a cost is least: the best of some samples, and then ever nearer to that.
+fn least(cost: impl Fn(f64) -> f64) -> f64 {
+    const SAMPLES: u32 = 16;
+    let better = |best: (f64, f64), at: f64| {
+        Some((at, cost(at))).filter(|own| own.1 < best.1 * (1.0 - 1e-12)).unwrap_or(best)
+    };
+    let mut best =
+        (0..=SAMPLES).map(|i| f64::from(i) / f64::from(SAMPLES)).fold((0.0, f64::MAX), better);
+    for halvings in 1..14 {
+        let step = 1.0 / f64::from(SAMPLES << halvings);
+        best = [best.0 - step, best.0 + step]
+            .into_iter()
+            .filter(|at| (0.0..=1.0).contains(at))
+            .fold(best, better);
+    }
+    best.0
+}
+
+impl Lattice {
+    /// `floor` is the size that a fitted one is spread to.
+    pub fn new(problem: &Problem, part: usize, recipe: &Recipe, floor: DVec2) -> Option<Self> {
+        let part = &problem.parts[part];
+        let (lie, footprint) = &part.lies[recipe.lie];
+        // A file's rounding must not add up along a row that fits exactly.
+        let give = if part.solid.is_rounded { problem.slack / 2.0 } else { 0.0 };
+        let (mut cell, mut members) =
+            (footprint.clone(), vec![Member { turn: lie.turn, offset: DVec2::ZERO }]);
+        if let Some(partner) = recipe.partner {
+            let other = twin_of(footprint, partner.twin);
+            let offset = beside(footprint, &other, partner, problem.slack)?;
+            cell.rings.extend(other.placed(0.0, offset).rings);
+            members.push(Member { turn: partner.twin.turn() * lie.turn, offset });
+        }
+        let along = clean(DVec2::from_angle(recipe.heading));
+        let [low, high] =
+            extent(cell.points().map(|own| DVec2::new(own.dot(along), along.perp_dot(own))));
+        let size = high - low;
+        let fitted = |which: usize, pitch: f64| match recipe.spread {
+            Spread::Fitted(Fit { axis, counts }) if let Some((fewer, beyond)) = counts[which] => {
+                let room = floor[(axis + which) % 2] - size[which] + problem.options.spacing;
+                let steps = (room / pitch - beyond + 1e-9).floor() - fewer as f64 + beyond;
+                if steps > 0.0 { room / steps } else { pitch }
+            }
+            _ => pitch,
+        };
+        let pitch = fitted(0, cell.approach(&cell, along, problem.slack).stop(0.0) - give);
+        if !(pitch * MOST_REACH > size.x && pitch.is_finite()) {
+            return None;
+        }
+        let rows = cell.approach(&cell, along.perp(), problem.slack);
+        let [first, last] = rows.span();
+        let onto_row = |phase: f64| {
+            // To the left of the way across is against the row's direction.
+            let places =
+                ((first / pitch + phase).floor() as i64)..=((last / pitch + phase).ceil() as i64);
+            places.map(|k| rows.stop((k as f64 - phase) * pitch)).fold(0.0, f64::max)
+        };
+        let apart = |phase: f64| {
+            let (mut apart, mut count) = (onto_row(phase).max(size.y / MOST_REACH), 2.0);
+            while count * apart < size.y {
+                (apart, count) = (apart.max(onto_row(count * phase) / count), count + 1.0);
+            }
+            apart
+        };
+        let phase = recipe.phase.unwrap_or_else(|| least(apart));
+        let row = along * (phase * pitch) + along.perp() * fitted(1, apart(phase) - give);
+        Some(Self { members, pitch: along * pitch, row })
+    }
+
+    /// The same with its pitch and its rows moved apart.
+    pub fn spread(&self, factors: DVec2) -> Self {
+        let ahead = self.row.project_onto(self.pitch);
+        Self {
+            members: self.members.clone(),
+            pitch: self.pitch * factors.x,
+            row: ahead * factors.x + (self.row - ahead) * factors.y,
+        }
+    }
+
+    /// The members of the cell when all of it is turned.
+    pub fn twin(&self, twin: Twin) -> Vec<Member> {
+        let turn = twin.turn();
+        let turned = |own: &Member| Member {
+            turn: turn * own.turn,
+            offset: (turn * own.offset.extend(0.0)).truncate(),
+        };
+        self.members.iter().map(turned).collect()
+    }
+
+    /// The point that is equally far from the origin and its two nearest neighbours ahead.
+    pub fn hollow(&self) -> DVec2 {
+        let (a, b) = (
+            self.pitch,
+            self.row
+                - self.pitch
+                    * (self.row.dot(self.pitch) / self.pitch.length_squared() + 1e-9).floor(),
+        );
+        (a.perp() * b.length_squared() - b.perp() * a.length_squared()) / (2.0 * a.perp_dot(b))
+    }
+}
+
+/// Visits each row of lattice points in a rectangle: its first point, and how many it has.
+#[inline]
+pub fn rows_in(
+    [pitch, row]: [DVec2; 2],
+    [low, high]: [DVec2; 2],
+    mut visit: impl FnMut(DVec2, usize),
+) {
+    if low.cmpgt(high).any() {
+        return;
+    }
+    let across = pitch.perp() / pitch.perp_dot(row);
+    let (middle, half) = (low.midpoint(high).dot(across), (high - low).dot(across.abs()) / 2.0);
+    let tiny = 1e-12 * pitch.length();
+    for j in (middle - half).ceil() as i64..=(middle + half).floor() as i64 {
+        let start = row * j as f64;
+        let (mut first, mut last) = (f64::MIN, f64::MAX);
+        for axis in (0..2).filter(|&axis| pitch[axis].abs() > tiny) {
+            let [a, b] = [low, high].map(|end| (end[axis] - start[axis]) / pitch[axis]);
+            (first, last) = (first.max(a.min(b).ceil()), last.min(a.max(b).floor()));
+        }
+        if first <= last {
+            visit(start + pitch * first, (last - first) as usize + 1);
+        }
+    }
+}
+
+/// Without the rounding of a right angle's cosine.
+pub fn clean(vector: DVec2) -> DVec2 {
+    DVec2::select(vector.abs().cmplt(DVec2::splat(1e-14 * vector.length())), DVec2::ZERO, vector)
+}
+
+/// Where the second shadow comes to lie against the first.
+fn beside(first: &Footprint, second: &Footprint, partner: Partner, slack: f64) -> Option<DVec2> {
+    let way = clean(DVec2::from_angle(partner.heading));
+    let approach = first.approach(second, way, slack);
+    let [from, to] = approach.span();
+    let offset = |share: f64| {
+        let across = from + share * (to - from);
+        Some(way * approach.stop(across) + way.perp() * across).filter(|own| own.is_finite())
+    };
+    let hulls = [first.hull(), second.hull()];
+    let room = |share: f64| {
+        let both =
+            |by: DVec2| hulls[0].iter().copied().chain(hulls[1].iter().map(move |own| own + by));
+        offset(share).map_or(f64::MAX, |by| polygon::signed_area(&polygon::convex_hull(both(by))))
+    };
+    offset(partner.across.unwrap_or_else(|| least(room)))
+}

@@ -1,0 +1,244 @@
+//! The space within a container's margins, and where a part lands in it.
+
+use cairnpack_core::metrics::Metrics;
+use cairnpack_core::{Geometry, boundary};
+use cairnpack_geom::Bounds;
+use cairnpack_geom::mesh::Mesh;
+use cairnpack_geom::polygon::{self, Ring};
+use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
+
+use crate::shape::{Contact, Lowering, Relief, Side, silhouette};
+
+/// Round a ball or a capsule that is the container.
+const FACETS: usize = 64;
+
+pub struct Room {
+    /// Around all that a part may take.
+    pub bounds: Bounds,
+    pub walls: Walls,
+    pub volume: f64,
+}
+
+pub enum Walls {
+    Box,
+    Tube { radius: f64, bore: f64 },
+    Cavity(Box<Cavity>),
+}
+
+pub struct Cavity {
+    /// With a ledge at the top all round, so that nothing lands outside.
+    floor: Relief,
+    ceiling: Relief,
+    margin: f64,
+    /// Whether parts keep the margin from the floor too.
+    floats: bool,
+}
+
+/// A turned part, as far as a room is concerned.
+pub struct Silhouette<'a> {
+    pub top: &'a Relief,
+    pub bottom: &'a Relief,
+    pub bounds: Bounds,
+    /// The corners of its convex shadow, and a radius round them.
+    pub hull: &'a [DVec2],
+    pub radius: f64,
+}
+
+impl Room {
+    pub fn of_box(low: DVec3, high: DVec3) -> Self {
+        Self {
+            bounds: Bounds { low, high },
+            walls: Walls::Box,
+            volume: (high - low).max(DVec3::ZERO).element_product(),
+        }
+    }
+
+    /// `floats` keeps the margin from the floor too.
+    pub fn new(container: &Geometry, margin: f64, floats: bool, max_height: Option<f64>) -> Self {
+        let metrics = Metrics::of_container(container, 3);
+        let mut bounds = metrics.bounds.padded(-margin);
+        bounds.low.z -= if floats { 0.0 } else { margin };
+        bounds.high.z =
+            bounds.high.z.min(max_height.map_or(f64::MAX, |most| metrics.bounds.low.z + most));
+        let walls = match *container {
+            Geometry::Box { .. } => return Self::of_box(bounds.low, bounds.high),
+            Geometry::Cylinder { radius, bore_radius, .. } => {
+                let bore = bore_radius.filter(|&bore| bore > 0.0).map_or(0.0, |bore| bore + margin);
+                Walls::Tube { radius: radius - margin, bore }
+            }
+            _ => {
+                let mesh = boundary::surface(container, FACETS);
+                if mesh.volume() > (1.0 - 1e-9) * metrics.bounds.size().element_product() {
+                    return Self::of_box(bounds.low, bounds.high);
+                }
+                Walls::Cavity(Cavity::new(&mesh, margin, floats).into())
+            }
+        };
+        Self {
+            volume: metrics.volume.min(bounds.size().max(DVec3::ZERO).element_product()),
+            bounds,
+            walls,
+        }
+    }
+
+    pub fn is_box(&self) -> bool {
+        matches!(self.walls, Walls::Box)
+    }
+
+    /// The lowest and the highest that a part's origin can be over a spot, if it fits there.
+    pub fn heights(&self, part: &Silhouette, spot: DVec2, slack: f64) -> Option<[f64; 2]> {
+        let (low, high) = (self.bounds.low - part.bounds.low, self.bounds.high - part.bounds.high);
+        if spot.cmplt(low.xy() - slack).any() || spot.cmpgt(high.xy() + slack).any() {
+            return None;
+        }
+        let range = match &self.walls {
+            Walls::Box => [low.z, high.z],
+            Walls::Tube { radius, bore } => is_in_tube(
+                part.hull,
+                spot,
+                radius - part.radius + slack,
+                *bore,
+                part.radius - slack,
+            )
+            .then_some([low.z, high.z])?,
+            Walls::Cavity(cavity) => {
+                let lowering = cavity.lowering(part, spot, slack);
+                let floor = lowering.rise(low.z).map_or(low.z, |own| own.0);
+                let kept = Lowering { clearance: cavity.margin, ..lowering };
+                // Only the level bottom is spared the margin.
+                let is_clear = cavity.floats
+                    || cavity.margin == 0.0
+                    || kept.rise(floor + cavity.margin + slack).is_none();
+                let under =
+                    Lowering { top: part.top, bottom: &cavity.ceiling, offset: -spot, ..kept };
+                let lid = under.rise(-high.z).map_or(high.z, |own| -own.0);
+                is_clear.then_some([floor, lid])?
+            }
+        };
+        (range[0] <= range[1] + slack).then_some(range)
+    }
+
+    /// Where a part with its origin at `at` bears on a cavity; `None` in any other room.
+    pub fn contacts(
+        &self,
+        part: &Silhouette,
+        at: DVec3,
+        slack: f64,
+        gap: f64,
+    ) -> Option<Vec<Contact>> {
+        let Walls::Cavity(cavity) = &self.walls else { return None };
+        Some(cavity.lowering(part, at.xy(), slack).contacts(at.z, gap))
+    }
+
+    /// The upright walls near a ball: the way that each pushes, and how far off it is.
+    pub fn walls_round(&self, at: DVec2, radius: f64) -> Vec<(DVec2, f64)> {
+        let (low, high) = (at - self.bounds.low.xy() - radius, self.bounds.high.xy() - at - radius);
+        match self.walls {
+            Walls::Box => vec![
+                (DVec2::X, low.x),
+                (DVec2::Y, low.y),
+                (DVec2::NEG_X, high.x),
+                (DVec2::NEG_Y, high.y),
+            ],
+            Walls::Tube { radius: wall, .. } => {
+                vec![(-at.normalize_or(DVec2::X), wall - radius - at.length())]
+            }
+            Walls::Cavity(_) => Vec::new(),
+        }
+    }
+
+    /// A large box that stands on the lowest floor, within the room.
+    pub fn inner_box(&self, height: f64) -> Option<Bounds> {
+        let (size, centre) = (self.bounds.size(), self.bounds.centre());
+        let fits = |half: DVec2| {
+            let slab = Geometry::Box { size: vec![2.0 * half.x, 2.0 * half.y, height] };
+            let mesh = boundary::surface(&slab, 0);
+            let [top, bottom] =
+                [Side::Top, Side::Bottom].map(|side| Relief::new(mesh.faces(), side, 0.0));
+            let hull = polygon::convex_hull(mesh.vertices.iter().map(|own| own.xy()));
+            let part = Silhouette {
+                top: &top,
+                bottom: &bottom,
+                bounds: mesh.bounds(),
+                hull: &hull,
+                radius: 0.0,
+            };
+            let (slack, level) = (1e-9 * size.max_element(), self.bounds.low.z + height / 2.0);
+            self.heights(&part, centre.xy(), slack)
+                .is_some_and(|[low, _]| low <= level + 1e3 * slack)
+        };
+        let mut half = size.xy() / 2.0;
+        if !fits(half) {
+            half *= largest(|share| fits(half * share))?;
+            for axis in [DVec2::X, DVec2::Y] {
+                let spare = (size.xy() / 2.0 - half) * axis;
+                half += spare * largest(|share| fits(half + spare * share)).unwrap_or(0.0);
+            }
+        }
+        let low = (centre.xy() - half).extend(self.bounds.low.z);
+        Some(Bounds { low, high: low + (2.0 * half).extend(height) })
+    }
+}
+
+/// The largest share up to 1 that `fits`, if any does.
+pub fn largest(mut fits: impl FnMut(f64) -> bool) -> Option<f64> {
+    let (mut good, mut bad) = (0.0, 1.0);
+    for _ in 0..24 {
+        let middle = (good + bad) / 2.0;
+        *if fits(middle) { &mut good } else { &mut bad } = middle;
+    }
+    (good > 0.0).then_some(good)
+}
+
+/// Whether a convex ring, moved to a spot, is within `outer` of the axis and `radius` off a bore.
+pub fn is_in_tube(hull: &[DVec2], spot: DVec2, outer: f64, bore: f64, radius: f64) -> bool {
+    let is_off_bore = || {
+        let is_far = |edge| polygon::distance_to_edge(-spot, edge) >= bore + radius;
+        let is_round_axis =
+            hull.len() > 2 && polygon::edges(hull).all(|(a, b)| polygon::turn(a, b, -spot) > 0.0);
+        !is_round_axis
+            && if let [only] = hull {
+                (only + spot).length() >= bore + radius
+            } else {
+                polygon::edges(hull).all(is_far)
+            }
+    };
+    outer >= 0.0
+        && hull.iter().all(|own| (own + spot).length_squared() <= outer * outer)
+        && (bore == 0.0 || is_off_bore())
+}
+
+impl Cavity {
+    fn new(mesh: &Mesh, margin: f64, floats: bool) -> Self {
+        let bounds = mesh.bounds();
+        let frame = bounds.padded(bounds.size().max_element());
+        let [a, b, d, c, ..] = frame.corners().map(|corner| corner.xy());
+        let (mut outside, mut islands) = (vec![vec![a, b, c, d]], Vec::new());
+        for piece in silhouette(mesh, DQuat::IDENTITY) {
+            let mut rings = piece.into_iter().map(|ring| ring.into_iter().rev().collect::<Ring>());
+            outside.extend(rings.next());
+            islands.extend(rings.map(|ring| vec![ring]));
+        }
+        let ledge = islands.into_iter().chain([outside]).flat_map(|rings| {
+            let points = rings.concat();
+            let lifted = move |corners: [u32; 3]| {
+                let [a, b, c] = corners.map(|i| points[i as usize]);
+                if polygon::turn(a, b, c) > 0.0 { [a, b, c] } else { [a, c, b] }
+                    .map(|own| own.extend(frame.high.z))
+            };
+            polygon::triangles(&rings).into_iter().map(lifted)
+        });
+        let inwards = || mesh.faces().map(|[a, b, c]| [a, c, b]);
+        Self {
+            floor: Relief::new(inwards().chain(ledge), Side::Top, 0.0),
+            ceiling: Relief::new(inwards(), Side::Bottom, 0.0),
+            margin,
+            floats,
+        }
+    }
+
+    fn lowering<'a>(&'a self, part: &Silhouette<'a>, spot: DVec2, slack: f64) -> Lowering<'a> {
+        let clearance = if self.floats { self.margin } else { 0.0 };
+        Lowering { top: &self.floor, bottom: part.bottom, offset: spot, clearance, slack }
+    }
+}

@@ -1,0 +1,13 @@
+//! A part's geometry, in the forms that the searches ask about.
+
+mod footprint;
+mod lies;
+mod relief;
+mod rise;
+mod solid;
+
+pub use footprint::{Footprint, silhouette};
+pub use lies::{LEAST_FOOTING, Lie, footing, lies, quarter_turns};
+pub use relief::{Relief, Side};
+pub use rise::{Contact, Lowering};
+pub use solid::Solid;
