@@ -9,7 +9,7 @@ use glam::DVec3;
 
 use crate::equilibrium::{Collapse, Equilibrium, Tilt, Wanted};
 use crate::model::{DRY_STONE, Model};
-use crate::structure::{Finding, Loading, Stop, Structure, Twist, WORLD};
+use crate::structure::{Contact, Finding, Forces, Loading, Stop, Structure, Twist, WORLD};
 use crate::upright::{Proof, Solver};
 use crate::{StandOptions, Verdict, thrust};
 
@@ -127,6 +127,12 @@ impl Judge<'_> {
             forces @ Finding::Stands(_) if is_clear || vertical.is_none() => {
                 return (Verdict::Stable, forces);
             }
+            Finding::Undecided if vertical.is_none() => {
+                match self.without_sides(&structure, wanted) {
+                    Some(forces) => return (Verdict::Stable, Finding::Stands(forces)),
+                    None => Finding::Undecided,
+                }
+            }
             other => other,
         };
         let standing = |forces| match strict {
@@ -152,6 +158,23 @@ impl Judge<'_> {
             }
             (None, Finding::Undecided) => unknown,
         }
+    }
+
+    /// Forces that hold it with no help from upright contacts. Those tie many stacks that stand side by
+    /// side into one problem, which may be too hard where each alone is not.
+    fn without_sides(&self, whole: &Structure, wanted: Wanted) -> Option<Forces> {
+        let mut apart = whole.clone();
+        apart.contacts.retain(|contact| !contact.is_upright());
+        let is_easier = apart.contacts.len() < whole.contacts.len();
+        let finding = is_easier.then(|| {
+            self.equilibrium(&apart).decide(self.options.delta, Loading::UPRIGHT, wanted)
+        })?;
+        let Finding::Stands(forces) = finding else { return None };
+        let mut forces = forces.into_iter();
+        let own = |contact: &Contact| {
+            if contact.is_upright() { Vec::new() } else { forces.next().unwrap_or_default() }
+        };
+        Some(whole.contacts.iter().map(own).collect())
     }
 
     /// Of a stack that stands.

@@ -119,6 +119,10 @@ impl Contact {
         self.normal.z.abs() > SQUARE && self.normal.truncate().length() > SQUARE
     }
 
+    pub fn is_upright(&self) -> bool {
+        self.normal.z.abs() <= SQUARE
+    }
+
     pub fn is_level(&self) -> bool {
         self.normal.truncate().length() < LEVEL
     }

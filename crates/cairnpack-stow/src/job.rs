@@ -2,14 +2,13 @@
 
 use cairnpack_check::{CheckOptions, check};
 use cairnpack_core::budget::{Budget, Meter};
-use cairnpack_core::random::{Random, run_seed};
+use cairnpack_core::random::run_seed;
 use cairnpack_core::{Error, Geometry, Monitor, Result, Unwatched, threads};
 use cairnpack_geom::Bounds;
 use glam::{DMat3, DQuat, DVec3};
 use rayon::prelude::*;
 
 use crate::options::require_few;
-use crate::pattern::Library;
 use crate::problem::{Contents, Problem};
 use crate::room::Room;
 use crate::search::{Goal, Search};
@@ -118,11 +117,6 @@ fn require_places(problem: &Problem, room: &Room, containers: usize) -> Result<(
                 own.mass.zip(options.max_mass).map_or(f64::MAX, |(mass, most)| most / mass);
             let cell = problem.parts[part].lies[0].0.size + options.spacing;
             require_few((room.volume / cell.element_product()).min(by_mass) * containers as f64)?;
-            let library =
-                Library::new(&shop, room, room.bounds, part, &mut Random::new(options.seed));
-            require_few(
-                (library.best().map_or(0, |own| own.count) as f64).min(by_mass) * containers as f64,
-            )?;
         }
     }
     Ok(())

@@ -78,9 +78,13 @@ impl<'a> Judge<'a> {
         monitor: &dyn Monitor,
     ) -> Option<Vec<usize>> {
         let bodies = || stack.iter().map(|&i| &load.bodies[i]);
-        let is_round = bodies().any(|body| self.problem.parts[body.pose.part].solid.is_ball());
-        // On a flat floor, only balls count on the walls.
-        let is_placed = is_round && stack.len() > 1 || matches!(load.room.walls, Walls::Cavity(_));
+        if bodies().all(|body| !body.is_seated && body.feet.iter().all(|foot| foot.0.is_none())) {
+            // A lone part whose base is under its centre of mass needs no more proof.
+            return Some(Vec::new());
+        }
+        // On a flat floor, a stack that leans on no wall is the same anywhere.
+        let is_placed =
+            bodies().any(|body| body.leans) || matches!(load.room.walls, Walls::Cavity(_));
         let origin =
             if is_placed { glam::DVec3::ZERO } else { load.bodies[stack[0]].at.with_z(0.0) };
         let mut hasher = FxHasher::default();

@@ -20,6 +20,8 @@ pub struct Body {
     pub feet: Vec<(Option<u32>, Rc<[Contact]>)>,
     /// Whether it needs forces from the side.
     pub is_seated: bool,
+    /// Whether some of them come from a wall.
+    pub leans: bool,
     /// The weight on it that has been followed down, as moments about the origin and a sum.
     burden: DVec3,
 }
@@ -29,7 +31,7 @@ pub struct Body {
 pub struct Landing {
     pub at: DVec3,
     layer: u32,
-    is_on_floor: bool,
+    pub is_on_floor: bool,
     /// The bodies that it comes near, and how high each would hold it.
     pub near: Vec<(u32, f64)>,
 }
@@ -110,6 +112,7 @@ impl<'a> Load<'a> {
             layer: landing.layer,
             feet: Vec::new(),
             is_seated: false,
+            leans: false,
             burden,
         };
         if !problem.rests {
@@ -134,18 +137,36 @@ impl<'a> Load<'a> {
         }
         let mut contacts: Vec<Contact> =
             body.feet.iter().flat_map(|foot| foot.1.iter().copied()).collect();
-        if part.solid.is_ball() && problem.options.margin == 0.0 {
-            let walls = self.room.walls_round(at.xy(), part.solid.radius).into_iter();
-            let normals =
-                walls.filter(|own| own.1 <= problem.gap / 2.0).map(|own| own.0.extend(0.0));
-            contacts
-                .extend(normals.map(|normal| Contact { at: -normal * part.solid.radius, normal }));
-        }
-        body.is_seated = matches!(
-            support::hold(&part.solid, &contacts, is_on_flat, problem.friction)?,
-            Hold::Seated
-        );
+        let hold =
+            support::hold(&part.solid, &contacts, is_on_flat, problem.friction).or_else(|| {
+                // With a margin, the walls that it is kept from are not there to lean on.
+                let walls = Some(self.wall_contacts(pose, at.xy()))
+                    .filter(|own| !own.is_empty() && problem.options.margin == 0.0)?;
+                contacts.extend(walls);
+                body.leans = true;
+                support::hold(&part.solid, &contacts, false, problem.friction)
+            });
+        body.is_seated = matches!(hold?, Hold::Seated);
         Some(body)
+    }
+
+    fn wall_contacts(&self, pose: &Pose, spot: DVec2) -> Vec<Contact> {
+        let (problem, mut contacts) = (self.shop.problem, Vec::new());
+        let solid = &problem.parts[pose.part].solid;
+        for (normal, _) in self
+            .room
+            .walls_round(&pose.silhouette(), spot)
+            .into_iter()
+            .filter(|own| own.1 <= problem.gap / 2.0)
+        {
+            let (normal, corners) =
+                (normal.extend(0.0), solid.hull.vertices.iter().map(|&own| pose.turn * own));
+            let outmost = corners.clone().map(|own| own.dot(normal)).fold(f64::MAX, f64::min);
+            let touching = corners.filter(|own| own.dot(normal) <= outmost + problem.gap / 2.0);
+            contacts
+                .extend(touching.map(|own| Contact { at: own - normal * solid.radius, normal }));
+        }
+        support::telling(contacts, problem.friction)
     }
 
     /// Adds a body unless its weight would tip one under it.
@@ -222,10 +243,11 @@ impl<'a> Load<'a> {
         self.bodies.push(body);
     }
 
-    /// Whether the mass limit allows one more of a part.
+    /// Whether the mass limit allows one more of a part. One beyond the most of a job shows that it is too large.
     pub fn takes(&self, part: usize) -> bool {
         let most = self.shop.problem.options.max_mass.unwrap_or(f64::INFINITY);
         self.mass + self.shop.problem.parts[part].mass <= most * (1.0 + 1e-12)
+            && self.bodies.len() <= crate::MAX_PARTS
     }
 
     /// The same without some bodies, and without all that rests on those.

@@ -167,9 +167,9 @@ fn layers(shop: &Shop, room: &Room, budget: Budget, seed: u64) -> Vec<Vec<Tier>>
         plan.blocks.retain(|own| (own.pattern.sites[0].top - height).abs() <= problem.gap / 2.0);
         if plan.blocks.iter().map(|own| own.count).sum::<usize>() > known {
             let mut load = Load::new(shop, room, region.high.z);
-            plan.blocks
-                .iter()
-                .for_each(|block| drop(load_block(&mut load, block, &mut wanted, &|| false)));
+            for block in &plan.blocks {
+                load_block(&mut load, block, &mut wanted, &|| false);
+            }
             if load.bodies.len() > known {
                 tiers[part][lie] = Some(Tier {
                     items: centred(&load),

@@ -171,7 +171,7 @@ pub fn load_block(
     let (problem, part) = (load.shop.problem, block.pattern.part);
     let poses: Vec<_> = block.turns().into_iter().map(|turn| load.shop.pose(part, turn)).collect();
     let (solid, places) = (&problem.parts[part].solid, block.places(problem, load.room).0);
-    let (mut tried, mut stayed) = (0, 0);
+    let (mut tried, mut stayed) = (0usize, 0);
     for (site, meant) in block.parts(problem, &places) {
         if wanted[part] == 0 || !load.takes(part) || tried % 64 == 63 && is_over() {
             break;
@@ -188,7 +188,10 @@ pub fn load_block(
             landing.at.z = landing.at.z.max(meant.z.min(range.map_or(f64::MIN, |own| own[1])));
         }
         let body = load.stay(pose, &landing).or_else(|| {
-            let settled = solid.is_ball().then(|| settle(load, pose, landing, solid.radius))?;
+            // At a wall a hollow lacks one side. Where that is not all that is amiss, it is soon given up.
+            let is_worth_it = solid.is_ball() || tried - stayed < 4 + stayed / 8;
+            let settled = is_worth_it
+                .then(|| settle(load, pose, landing, 0.4 * pose.bounds.size().min_element()))?;
             load.stay(pose, &settled)
         });
         if let Some(body) = body {
@@ -196,5 +199,5 @@ pub fn load_block(
             (wanted[part], stayed) = (wanted[part] - 1, stayed + 1);
         }
     }
-    f64::from(stayed) / f64::from(tried.max(1))
+    stayed as f64 / tried.max(1) as f64
 }

@@ -130,20 +130,23 @@ impl Room {
         Some(cavity.lowering(part, at.xy(), slack).contacts(at.z, gap))
     }
 
-    /// The upright walls near a ball: the way that each pushes, and how far off it is.
-    pub fn walls_round(&self, at: DVec2, radius: f64) -> Vec<(DVec2, f64)> {
-        let (low, high) = (at - self.bounds.low.xy() - radius, self.bounds.high.xy() - at - radius);
-        match self.walls {
-            Walls::Box => vec![
+    /// The upright walls round a part: the way that each pushes, and how far off it is.
+    pub fn walls_round(&self, part: &Silhouette, at: DVec2) -> Vec<(DVec2, f64)> {
+        let (low, high) = (
+            at + (part.bounds.low - self.bounds.low).xy(),
+            (self.bounds.high - part.bounds.high).xy() - at,
+        );
+        match (&self.walls, part.hull) {
+            (Walls::Box, _) => vec![
                 (DVec2::X, low.x),
                 (DVec2::Y, low.y),
                 (DVec2::NEG_X, high.x),
                 (DVec2::NEG_Y, high.y),
             ],
-            Walls::Tube { radius: wall, .. } => {
-                vec![(-at.normalize_or(DVec2::X), wall - radius - at.length())]
+            (Walls::Tube { radius, .. }, [_]) => {
+                vec![(-at.normalize_or(DVec2::X), radius - part.radius - at.length())]
             }
-            Walls::Cavity(_) => Vec::new(),
+            _ => Vec::new(),
         }
     }
 
@@ -214,7 +217,7 @@ impl Cavity {
         let frame = bounds.padded(bounds.size().max_element());
         let [a, b, d, c, ..] = frame.corners().map(|corner| corner.xy());
         let (mut outside, mut islands) = (vec![vec![a, b, c, d]], Vec::new());
-        for piece in silhouette(mesh, DQuat::IDENTITY) {
+        for piece in silhouette(mesh, DQuat::IDENTITY, usize::MAX).unwrap_or_default() {
             let mut rings = piece.into_iter().map(|ring| ring.into_iter().rev().collect::<Ring>());
             outside.extend(rings.next());
             islands.extend(rings.map(|ring| vec![ring]));

@@ -50,6 +50,8 @@ struct Best {
     contents: Contents,
     volume: f64,
     is_all: bool,
+    /// Its blocks, and its parts that are in none.
+    pieces: usize,
     /// What the best plan has given before any filling.
     planned: f64,
     manner: Manner,
@@ -163,6 +165,7 @@ impl<'a> Search<'a> {
             contents: Contents::default(),
             volume: 0.0,
             is_all: false,
+            pieces: 0,
             planned: 0.0,
             manner,
         };
@@ -209,7 +212,10 @@ impl<'a> Search<'a> {
             let is_flush = best.contents.height() - self.room.bounds.low.z
                 <= (1.0 + 1e-9) * Solution::least_height(problem, self.room, wanted);
             let is_full = best.volume >= (1.0 - 1e-9) * enough.min(self.room.volume);
-            if is_heavy || if goal == Goal::Low { best.is_all && is_flush } else { is_full } {
+            if is_heavy
+                || best.contents.items.len() > crate::MAX_PARTS
+                || if goal == Goal::Low { best.is_all && is_flush } else { is_full }
+            {
                 break;
             }
             (self.iterations, step) = (self.iterations + 1, step + 1);
@@ -227,7 +233,7 @@ impl<'a> Search<'a> {
             };
             let is_promising = match goal {
                 Goal::Low if best.is_all => plan.hope >= (1.0 - 1e-9) * best.volume,
-                _ => plan.rank() > best.planned,
+                _ => plan.rank() > best.planned * (1.0 + 1e-11),
             };
             let start = self.iterations;
             if start >= next_filling
@@ -301,9 +307,13 @@ impl<'a> Search<'a> {
             self.fill(&mut load, &mut left, manner, goal == Goal::Low && best.is_all, &is_over);
         }
         let total = wanted.iter().fold(0, |all: usize, &own| all.saturating_add(own));
+        let pieces = plan.blocks.len() + load.bodies.len() - in_blocks;
         let is_better = |load: &Load| match goal {
             Goal::Low if best.is_all => load.bodies.len() == total,
-            _ => volume(load) > best.volume * (1.0 + 1e-9),
+            _ => {
+                Plan::rank_of(volume(load), pieces)
+                    > Plan::rank_of(best.volume, best.pieces) * (1.0 + 1e-11)
+            }
         };
         let (whole, mut stands) = (load.bodies.len(), None);
         let watch = move |_| {
@@ -343,6 +353,7 @@ impl<'a> Search<'a> {
         }
         if is_better(&load) {
             (best.volume, best.is_all) = (volume(&load), load.bodies.len() == total);
+            best.pieces = pieces;
             best.contents = Contents { stands, ..load.contents() };
             best.manner = manner.unwrap_or_else(|| best.manner.clone());
             if wanted == [usize::MAX] {

@@ -15,54 +15,70 @@ struct Plane {
     height: f64,
 }
 
+/// Where a part would land on one body alone, and the normal of their contact.
+pub type Perch = (DVec3, DVec3);
+
 /// The lowest place near a landing, at most about `reach` away.
-pub fn settle(load: &Load, pose: &Pose, mut landing: Landing, reach: f64) -> Landing {
-    let (problem, mut step) = (load.shop.problem, reach / 2.0);
-    // Each is a point that was met, with the slope there.
-    let mut missed: Vec<(DVec3, DVec2)> = Vec::new();
-    for _ in 0..MOST_STEPS {
-        let Some(wide) = load.lower(pose, landing.at.xy(), f64::MAX, 2.0 * step) else { break };
-        let here = landing.at;
-        let plane = |&(at, slope): &(DVec3, DVec2)| Plane {
-            slope,
-            height: at.z + slope.dot(here.xy() - at.xy()),
+pub fn settle(load: &Load, pose: &Pose, landing: Landing, reach: f64) -> Landing {
+    let gap = load.shop.problem.gap;
+    let perches = |spot: DVec2| {
+        let perch = |&(i, height): &(u32, f64)| {
+            let lower = &load.bodies[i as usize];
+            let lowering = load.shop.lowering(&lower.pose, pose, spot - lower.at.xy());
+            Some((spot.extend(height), lowering.rise(height - lower.at.z - gap)?.1.normal))
         };
-        let mut planes: Vec<Plane> = slopes(load, pose, &wide).iter().map(plane).collect();
-        planes.sort_by(|a, b| b.height.total_cmp(&a.height));
-        planes.truncate(MOST_PLANES - missed.len());
-        planes.extend(
-            missed.iter().map(plane).map(|own| Plane { height: own.height.min(here.z), ..own }),
-        );
-        let (low, high) =
-            (load.room.bounds.low - pose.bounds.low, load.room.bounds.high - pose.bounds.high);
+        let own = load.lower(pose, spot, f64::MAX, reach)?;
+        let floor = own.is_on_floor.then_some((own.at, DVec3::Z));
+        Some(own.near.iter().filter_map(perch).chain(floor).collect())
+    };
+    let walls = [load.room.bounds.low - pose.bounds.low, load.room.bounds.high - pose.bounds.high];
+    let spot = hollow(landing.at.xy(), reach, walls.map(DVec3::truncate), gap, perches);
+    load.lower(pose, spot, f64::MAX, 0.0).unwrap_or(landing)
+}
+
+/// Descends from a spot by linear steps, within walls, until the next would gain far less than `gap`.
+pub fn hollow(
+    start: DVec2,
+    reach: f64,
+    [low, high]: [DVec2; 2],
+    gap: f64,
+    perches: impl Fn(DVec2) -> Option<Vec<Perch>>,
+) -> DVec2 {
+    let highest_first = |spot| {
+        let mut all = perches(spot).filter(|all| !all.is_empty())?;
+        all.sort_by(|a, b| b.0.z.total_cmp(&a.0.z));
+        Some(all)
+    };
+    let Some(mut here) = highest_first(start) else { return start };
+    let (mut step, mut missed) = (reach / 2.0, Vec::<Perch>::new());
+    for _ in 0..MOST_STEPS {
+        let at = here[0].0;
+        let plane = |&(point, normal): &Perch| {
+            let slope = -normal.xy() / normal.z.max(1e-3);
+            Plane { slope, height: (point.z + slope.dot((at - point).xy())).min(at.z) }
+        };
+        let planes: Vec<Plane> = missed.iter().chain(&here).take(MOST_PLANES).map(plane).collect();
         let limits = [
-            (low - here).xy().clamp(DVec2::splat(-step), DVec2::ZERO),
-            (high - here).xy().clamp(DVec2::ZERO, DVec2::splat(step)),
+            (low - at.xy()).clamp(DVec2::splat(-step), DVec2::ZERO),
+            (high - at.xy()).clamp(DVec2::ZERO, DVec2::splat(step)),
         ];
         let (offset, hoped) = lowest(&planes, limits);
-        if here.z - hoped < problem.gap / 100.0 {
+        if at.z - hoped < gap / 100.0 {
             break;
         }
-        match load.lower(pose, here.xy() + offset, f64::MAX, 0.0) {
-            Some(next) if next.at.z < here.z => (landing, missed) = (next, Vec::new()),
-            Some(next) if missed.len() < MOST_PLANES / 2 => {
-                missed.extend(slopes(load, pose, &next).first())
+        match highest_first(at.xy() + offset) {
+            Some(next) if next[0].0.z < at.z => {
+                // The slope that was left may be the far side of a groove in the same body.
+                missed.insert(0, here[0]);
+                missed.retain(|own| own.0.distance(next[0].0) < 2.0 * step);
+                missed.truncate(2);
+                here = next;
             }
+            Some(next) if missed.len() < MOST_PLANES / 2 => missed.push(next[0]),
             _ => (step, missed) = (step / 4.0, Vec::new()),
         }
     }
-    landing
-}
-
-/// For each body near a landing: where the part would land on it alone, and the slope there.
-fn slopes(load: &Load, pose: &Pose, landing: &Landing) -> Vec<(DVec3, DVec2)> {
-    let slope = |&(i, height): &(u32, f64)| {
-        let lower = &load.bodies[i as usize];
-        let lowering = load.shop.lowering(&lower.pose, pose, (landing.at - lower.at).xy());
-        let normal = lowering.rise(height - lower.at.z - load.shop.problem.gap)?.1.normal;
-        Some((landing.at.with_z(height), -normal.xy() / normal.z.max(1e-3)))
-    };
-    landing.near.iter().filter_map(slope).collect()
+    here[0].0.xy()
 }
 
 /// The offset within limits at which the highest plane is lowest, and that height.

@@ -126,6 +126,21 @@ impl<'a> Survey<'a> {
                 heads.entry(shaft).or_default().push(head);
             }
         }
+        for text in texts.iter().filter(|own| is_measure(own)) {
+            for (shaft, own) in self
+                .segments_at(text.frame.centre(), 2.0 * text.frame.size())
+                .filter(|own| is_along(text, own.1))
+            {
+                // Some styles have no heads, but the extension lines still reach a little beyond.
+                let size = text.text.as_ref().map_or(0.0, |own| own.up.length());
+                let ends = own.ends.map(|tip| Head { tip, size, lines: Vec::new(), is_tick: true });
+                let is_free = |end: &Head| self.ends_at(end.tip, NEAR * size).count() == 1;
+                if ends.iter().all(|end| is_free(end) && self.extension(end, own).next().is_some())
+                {
+                    heads.entry(shaft).or_default().extend(ends);
+                }
+            }
+        }
         let (mut doomed, mut shafts) = (BTreeSet::new(), Vec::new());
         for (shaft, heads) in heads {
             let shaft = self.segments[shaft];

@@ -125,3 +125,87 @@ fn dimensions_made_of_plain_lines_are_left_out() {
         entities(&(part() + &open(100.0, 120.0, 3.0) + &line([100.0, 120.0, 130.0, 120.0])));
     assert!(roles(only(&engraved.unwrap())).contains(&Engraving));
 }
+
+#[test]
+fn a_plate_keeps_an_engraved_frame_a_corner_label_and_a_drilled_pocket() {
+    let holes = circle(20.0, 105.0, 3.0) + &circle(277.0, 105.0, 3.0);
+    let label = lines(&[[237.0, 0.0], [237.0, 20.0], [297.0, 20.0]]) + &text(250.0, 8.0, "SN-7");
+    for marks in [
+        rectangle([10.0, 10.0, 287.0, 200.0]) + "62 5 ",
+        label.replace("0 LINE", "0 LINE 62 5").replace("0 TEXT", "0 TEXT 62 5"),
+        rectangle([80.0, 50.0, 220.0, 150.0]) + "62 5 " + &circle(100.0, 70.0, 3.0),
+    ] {
+        let file =
+            told(&(rectangle([0.0, 0.0, 297.0, 210.0]) + &holes + &marks), &[], None).unwrap();
+        assert_eq!(sizes(&file), [[297.0, 210.0]], "{marks}");
+    }
+}
+
+#[test]
+fn an_unnamed_rectangle_round_drilled_parts_is_asked_about() {
+    let second = rectangle([250.0, 80.0, 370.0, 140.0]) + &circle(265.0, 110.0, 4.0);
+    let bed = rectangle([0.0, 0.0, 600.0, 400.0]);
+    assert_refused(told(&format!("{bed}{}{second}", part()), &[], None), "named Border or Cut");
+    assert_refused(
+        told(&format!("{bed}62 3 {}", part()), &[], None),
+        "may be the drawing's border",
+    );
+    let ruled = rectangle([200.0, 0.0, 300.0, 30.0])
+        + &line([200.0, 15.0, 300.0, 15.0])
+        + &line([250.0, 0.0, 250.0, 15.0]);
+    assert_only_the_part(
+        &(part() + &ruled + &text(205.0, 20.0, "Bracket") + &text(205.0, 5.0, "1:1")),
+    );
+}
+
+#[test]
+fn what_only_resembles_an_axis_or_a_dimension_is_kept() {
+    let blue =
+        |tags: String| tags.replace("0 LINE", "0 LINE 62 5").replace("0 CIRCLE", "0 CIRCLE 62 5");
+    let arrow = lines(&[[93.0, 119.0], [90.0, 120.0], [93.0, 121.0]])
+        + &line([90.0, 120.0, 150.0, 120.0])
+        + &lines(&[[147.0, 119.0], [150.0, 120.0], [147.0, 121.0]]);
+    let target = circle(120.0, 105.0, 8.0)
+        + &circle(120.0, 105.0, 4.0)
+        + &line([110.0, 105.0, 130.0, 105.0])
+        + &line([120.0, 95.0, 120.0, 115.0]);
+    for (marks, count) in [
+        (blue(arrow) + &text(115.0, 121.0, "GRAIN"), 3),
+        (blue(target), 4),
+        (line([100.0, 80.0, 100.0, 140.0]) + "6 CENTER ", 1),
+    ] {
+        let file = entities(&(part() + &marks)).unwrap();
+        assert_eq!(roles(only(&file))[2..], vec![Engraving; count], "{marks}");
+    }
+    let panel = rectangle([200.0, 0.0, 280.0, 40.0]) + "8 Center_Divider ";
+    assert_eq!(entities(&(part() + &panel)).unwrap().parts.len(), 2);
+}
+
+#[test]
+fn centre_marks_headless_dimensions_and_a_gear_s_pitch_circle_are_left_out() {
+    let ways = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
+    let stroke = |way: DVec2, from: f64, to: f64| {
+        let [a, b] = [from, to].map(|own| DVec2::new(65.0, 110.0) + way * own);
+        line([a.x, a.y, b.x, b.y])
+    };
+    let mark = ways.map(|way| stroke(way, 2.0, 6.0)).concat()
+        + &stroke(ways[0], -1.0, 1.0)
+        + &stroke(ways[1], -1.0, 1.0);
+    let headless = line([65.0, 111.0, 65.0, 153.0])
+        + &line([170.0, 141.0, 170.0, 153.0])
+        + &line([65.0, 152.0, 170.0, 152.0]);
+    assert_only_the_part(&(part() + &mark));
+    assert_only_the_part(&(part() + &headless + &text(115.0, 153.0, "105")));
+
+    let corner = |i: u32| {
+        DVec2::from_angle(f64::from(i % 80) * std::f64::consts::TAU / 80.0)
+            * if i % 4 < 2 { 32.0 } else { 28.0 }
+    };
+    let gear = lines(&(0..=80).map(|i| corner(i).to_array()).collect::<Vec<_>>());
+    assert_eq!(roles(only(&entities(&(gear + &circle(0.0, 0.0, 30.0))).unwrap())), [Outline]);
+    let flange = circle(0.0, 0.0, 50.0)
+        + &circle(0.0, 0.0, 35.0)
+        + &circle(35.0, 0.0, 4.0)
+        + &circle(-35.0, 0.0, 4.0);
+    assert_eq!(roles(only(&entities(&flange).unwrap())), [Outline, Hole, Hole]);
+}

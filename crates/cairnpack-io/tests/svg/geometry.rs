@@ -67,7 +67,10 @@ fn transforms_clones_and_viewports_put_a_figure_in_its_place() {
             nested("viewBox='0 0 20 10' preserveAspectRatio='xMinYMin slice' overflow='visible'"),
             [10.0, 60.0, 90.0, 100.0],
         ),
-        (nested("viewBox='-5 0 20 10' preserveAspectRatio='none'"), [30.0, 80.0, 110.0, 100.0]),
+        (
+            nested("viewBox='-5 0 20 10' preserveAspectRatio='none' overflow='visible'"),
+            [30.0, 80.0, 110.0, 100.0],
+        ),
         (
             format!(
                 "<switch><foreignObject requiredExtensions='x'/>{tile}<circle r='99'/></switch>"

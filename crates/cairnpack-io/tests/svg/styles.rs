@@ -46,6 +46,8 @@ fn a_hole_has_its_outline_s_colour_however_that_is_written() {
         ("stroke:blue", false),
         ("stroke:red;stroke-dasharray:2 1", false),
         ("fill:blue", false),
+        ("stroke:red;fill:gray", false),
+        ("stroke:red;fill:white", true),
     ] {
         let file = read(&format!(
             "<g fill='none'><rect width='100' height='50' stroke='red'/><circle cx='30' cy='25' r='10' style='{paint}'/></g>"

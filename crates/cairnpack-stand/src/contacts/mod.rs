@@ -8,6 +8,7 @@ mod facets;
 mod flat;
 mod gap;
 mod patches;
+mod repeats;
 mod round;
 mod segments;
 #[cfg(test)]
@@ -23,7 +24,7 @@ use glam::DVec3;
 use self::body::Body;
 use self::facets::Facets;
 use self::gap::{Faults, Survey};
-use self::patches::Touch;
+use self::patches::Outline;
 use self::tolerance::Tolerance;
 use crate::structure::{Block, Contact, Patch, Structure, WORLD};
 
@@ -54,16 +55,21 @@ pub fn structure(
     };
     let bodies: Vec<Body> = placements.iter().map(place).collect();
     let pairs = survey.near_pairs(gap);
+    let originals = repeats::originals(layout, &pairs, 1e-4 * gap);
     let loose = || (0..bodies.len()).filter(|&i| !placements[i].fixed);
     let is_sunk = |i: usize| survey.depth_below_ground(i) > gap;
     let has_ground = layout.container.is_none()
         && !(placements.iter().any(|own| own.fixed) && (0..bodies.len()).any(is_sunk));
 
     let mut faults = Faults::default();
-    for &[i, j] in &pairs {
+    let mut depths = Vec::new();
+    for (&[i, j], &(original, _)) in pairs.iter().zip(&originals) {
         let allowed = gap + bodies[i].blur() + bodies[j].blur();
         let what = || format!("{} and {} overlap", name(i), name(j));
-        faults.note(survey.probe.depth([i, j], allowed), allowed, what);
+        let depth =
+            depths.get(original).copied().unwrap_or_else(|| survey.probe.depth([i, j], allowed));
+        depths.push(depth);
+        faults.note(depth, allowed, what);
     }
     for i in loose() {
         if has_ground {
@@ -100,11 +106,20 @@ pub fn structure(
     for i in loose() {
         let own = tolerance(survey.length(i));
         let touches = walls.iter().flat_map(|wall| wall.touches(&bodies[i], dimension, own));
-        add_contacts(&mut structure, [i, WORLD], touches.collect(), own);
+        add_contacts(
+            &mut structure,
+            [i, WORLD],
+            &patches::merge(touches.collect(), is_planar, own),
+            DVec3::ZERO,
+        );
     }
-    for [i, j] in pairs {
+    let mut found: Vec<Vec<Outline>> = Vec::new();
+    for ([i, j], (original, shift)) in pairs.into_iter().zip(originals) {
         let own = tolerance(survey.length(i).min(survey.length(j)));
-        add_contacts(&mut structure, [i, j], bodies[i].touches(&bodies[j], is_planar, own), own);
+        let touches =
+            (original == found.len()).then(|| bodies[i].touches(&bodies[j], is_planar, own));
+        found.push(patches::merge(touches.unwrap_or_default(), is_planar, own));
+        add_contacts(&mut structure, [i, j], &found[original], shift);
     }
     Ok(structure)
 }
@@ -133,15 +148,10 @@ fn blocks(layout: &Layout, survey: &Survey) -> Vec<Block> {
     blocks.collect()
 }
 
-fn add_contacts(
-    structure: &mut Structure,
-    blocks: [usize; 2],
-    touches: Vec<Touch>,
-    tolerance: Tolerance,
-) {
+fn add_contacts(structure: &mut Structure, blocks: [usize; 2], outlines: &[Outline], shift: DVec3) {
     let is_planar = structure.is_planar;
-    for outline in patches::merge(touches, is_planar, tolerance) {
-        let corners = outline.corners.into_iter().map(|corner| stood_up(corner, is_planar));
+    for outline in outlines {
+        let corners = outline.corners.iter().map(|corner| stood_up(corner + shift, is_planar));
         structure.most_margin = structure.most_margin.max(outline.width / 2.0);
         let (normal, patch) =
             (stood_up(outline.normal, is_planar), Patch::Outline(corners.collect()));

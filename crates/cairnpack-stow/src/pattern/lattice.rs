@@ -5,7 +5,7 @@ use glam::{DQuat, DVec2};
 
 use super::recipe::{Fit, Partner, Recipe, Spread, Twin};
 use crate::problem::{Problem, extent};
-use crate::shape::Footprint;
+use crate::shape::{Footprint, least};
 
 /// A lattice whose cell reaches over more pitches than this is too costly to stack.
 const MOST_REACH: f64 = 150.0;
@@ -29,24 +29,6 @@ fn twin_of(footprint: &Footprint, twin: Twin) -> Footprint {
         .placed(twin.angle(), DVec2::ZERO)
 }
 
-/// Where from 0 to 1 a cost is least: the best of some samples, and then ever nearer to that.
-fn least(cost: impl Fn(f64) -> f64) -> f64 {
-    const SAMPLES: u32 = 16;
-    let better = |best: (f64, f64), at: f64| {
-        Some((at, cost(at))).filter(|own| own.1 < best.1 * (1.0 - 1e-12)).unwrap_or(best)
-    };
-    let mut best =
-        (0..=SAMPLES).map(|i| f64::from(i) / f64::from(SAMPLES)).fold((0.0, f64::MAX), better);
-    for halvings in 1..14 {
-        let step = 1.0 / f64::from(SAMPLES << halvings);
-        best = [best.0 - step, best.0 + step]
-            .into_iter()
-            .filter(|at| (0.0..=1.0).contains(at))
-            .fold(best, better);
-    }
-    best.0
-}
-
 impl Lattice {
     /// `floor` is the size that a fitted one is spread to.
     pub fn new(problem: &Problem, part: usize, recipe: &Recipe, floor: DVec2) -> Option<Self> {
@@ -62,7 +44,8 @@ impl Lattice {
             cell.rings.extend(other.placed(0.0, offset).rings);
             members.push(Member { turn: partner.twin.turn() * lie.turn, offset });
         }
-        let along = clean(DVec2::from_angle(recipe.heading));
+        let along =
+            clean(DVec2::from_angle(recipe.heading.unwrap_or_else(|| cell.nesting(problem.slack))));
         let [low, high] =
             extent(cell.points().map(|own| DVec2::new(own.dot(along), along.perp_dot(own))));
         let size = high - low;
@@ -93,7 +76,7 @@ impl Lattice {
             }
             apart
         };
-        let phase = recipe.phase.unwrap_or_else(|| least(apart));
+        let phase = recipe.phase.unwrap_or_else(|| least(16, 13, apart));
         let row = along * (phase * pitch) + along.perp() * fitted(1, apart(phase) - give);
         Some(Self { members, pitch: along * pitch, row })
     }
@@ -176,5 +159,5 @@ fn beside(first: &Footprint, second: &Footprint, partner: Partner, slack: f64) -
             |by: DVec2| hulls[0].iter().copied().chain(hulls[1].iter().map(move |own| own + by));
         offset(share).map_or(f64::MAX, |by| polygon::signed_area(&polygon::convex_hull(both(by))))
     };
-    offset(partner.across.unwrap_or_else(|| least(room)))
+    offset(partner.across.unwrap_or_else(|| least(16, 13, room)))
 }

@@ -51,7 +51,15 @@ impl<'a> Library<'a> {
         random: &mut Random,
     ) -> Self {
         let lies = 0..shop.problem.parts[part].lies.len();
-        let waiting = lies.clone().flat_map(|lie| Recipe::usual(shop.problem, lie)).rev().collect();
+        // The most compact lies are the likeliest, and come first.
+        let ranked = |lie: usize| {
+            (1..)
+                .zip(Recipe::usual(shop.problem, lie))
+                .map(move |(rank, own)| (rank * (lie + 1), own))
+        };
+        let mut waiting: Vec<(usize, Recipe)> = lies.clone().flat_map(ranked).collect();
+        waiting.sort_by_key(|own| own.0);
+        let waiting = waiting.into_iter().rev().map(|own| own.1).collect();
         let mut library =
             Self { shop, room, region, part, entries: Vec::new(), plain: Vec::new(), waiting };
         for lie in lies {

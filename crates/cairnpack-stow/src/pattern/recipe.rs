@@ -12,8 +12,8 @@ pub struct Recipe {
     /// Of the part's lies.
     pub lie: usize,
     pub partner: Option<Partner>,
-    /// The direction of the rows, as an angle.
-    pub heading: f64,
+    /// The direction of the rows, as an angle; `None` for that in which the parts come nearest.
+    pub heading: Option<f64>,
     /// How far each row is ahead of the one before, in pitches; `None` for wherever it comes nearest.
     pub phase: Option<f64>,
     pub spread: Spread,
@@ -114,7 +114,7 @@ impl Recipe {
         Self {
             lie,
             partner: None,
-            heading: 0.0,
+            heading: Some(0.0),
             phase: Some(0.0),
             spread: Spread::Tight,
             upper: Twin::SAME,
@@ -122,28 +122,39 @@ impl Recipe {
         }
     }
 
-    /// The usual ways of stacking, which are tried before any others.
+    /// The usual ways of stacking, which are tried before any others; the likeliest first.
     pub fn usual(problem: &Problem, lie: usize) -> Vec<Self> {
         let plain = Self::plain(lie);
-        let staggered = Self { phase: Some(0.5), ..plain };
-        let mut all = vec![staggered, Self { heading: FRAC_PI_2, ..staggered }];
-        all.extend([1.0, 3.0].map(|own| Self { heading: own * PI / 4.0, phase: None, ..plain }));
-        if problem.options.has_packaging() {
-            return all;
-        }
-        all.extend(
-            [[0.5, 0.5], [0.5, 0.0], [0.0, 0.5]]
-                .map(|own| Self { seat: Seat::At(own.into()), ..plain }),
-        );
-        all.push(Self { seat: Seat::Hollow, ..staggered });
-        if problem.may_flip() {
-            let upper = Twin { flipped: true, quarters: 0 };
-            all.push(Self {
+        let nested = Self { heading: None, phase: None, ..plain };
+        let staggered =
+            [Some(0.0), Some(FRAC_PI_2)].map(|heading| Self { heading, phase: Some(0.5), ..plain });
+        let mut all = vec![nested];
+        all.extend(staggered);
+        if !problem.options.has_packaging() {
+            let (upper, spread) =
+                (Twin { flipped: true, quarters: 0 }, Spread::Loose(DVec2::splat(1.25)));
+            all.extend(problem.may_flip().then_some(Self {
                 upper,
-                spread: Spread::Loose(DVec2::splat(1.25)),
+                spread,
                 seat: Seat::Hollow,
-                ..staggered
-            });
+                ..nested
+            }));
+            all.extend(
+                [[0.0, 0.5], [0.5, 0.5], [0.5, 0.0]]
+                    .map(|own| Self { seat: Seat::At(own.into()), ..plain }),
+            );
+            all.push(Self { seat: Seat::Hollow, ..nested });
+            all.push(Self { seat: Seat::Settled(DVec2::new(0.0, 0.5)), ..plain });
+        }
+        if problem.may_spin() {
+            let partner = |heading| {
+                Some(Partner { twin: Twin { flipped: false, quarters: 2 }, heading, across: None })
+            };
+            all.extend([0.0, 1.0, 2.0, 3.0].map(|own| Self {
+                partner: partner(own * FRAC_PI_2),
+                phase: None,
+                ..plain
+            }));
         }
         all
     }
@@ -164,7 +175,7 @@ impl Recipe {
                     (self.partner, self.phase) =
                         (Some(partner), self.phase.filter(|_| random.unit() < 0.5));
                 }
-                2 => self.heading = heading(random),
+                2 => self.heading = (random.unit() < 0.75).then(|| heading(random)),
                 3 => {
                     let any = random.unit();
                     self.phase =
@@ -210,7 +221,7 @@ impl Recipe {
             }
             (0, Some(partner), _) => partner.heading += step,
             (1, _, Some(phase)) => *phase += step,
-            _ => self.heading += step,
+            _ => self.heading = self.heading.map(|own| own + step),
         }
     }
 }

@@ -7,6 +7,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::lattice::{Lattice, Member, rows_in};
 use super::recipe::{Recipe, Seat, Spread, Twin};
+use crate::settle::hollow;
 use crate::shape::Contact;
 use crate::shop::{Pose, Shop};
 use crate::support;
@@ -147,18 +148,34 @@ impl Stacker<'_> {
             Seat::At(shares) => landed(over + at(shares)),
             Seat::Hollow => landed(over + lattice.hollow()),
             Seat::Settled(shares) => {
-                let height = |layer: &Layer| layer.iter().map(|own| own.2).sum::<f64>();
-                let (mut shares, mut step) = (shares, 0.25);
-                let mut best = landed(over + at(shares));
-                for round in 0..24 {
-                    let way = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y][round % 4] * step;
-                    let next = landed(over + at(shares + way));
-                    if height(&next) < height(&best) {
-                        (best, shares) = (next, shares + way);
+                let (layer, problem) = (self.layer(&members, DVec2::ZERO), self.shop.problem);
+                let reach = 0.15 * layer[0].0.bounds.size().xy().min_element();
+                let perches = |shift: DVec2| {
+                    let mut all = Vec::new();
+                    for (pose, offset, own) in &layer {
+                        self.around(
+                            lattice,
+                            first,
+                            pose,
+                            offset + shift,
+                            |lower, offset, height| {
+                                let found =
+                                    self.shop.lowering(lower, pose, offset).rise(own - height);
+                                all.extend(found.map(|(rise, contact)| {
+                                    (shift.extend(height + rise - own), contact.normal)
+                                }));
+                            },
+                        );
                     }
-                    step /= if round % 4 == 3 { 2.0 } else { 1.0 };
-                }
-                best
+                    Some(all)
+                };
+                landed(hollow(
+                    over + at(shares),
+                    reach,
+                    [DVec2::MIN, DVec2::MAX],
+                    problem.gap,
+                    perches,
+                ))
             }
         }
     }

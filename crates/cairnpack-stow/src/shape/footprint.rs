@@ -1,8 +1,9 @@
 //! A part's shadow from above, and how near two shadows can be slid.
 
+use std::collections::BTreeSet;
 use std::f64::consts::PI;
 
-use cairnpack_geom::mesh::{Mesh, area_vector};
+use cairnpack_geom::mesh::{Mesh, area_vector, sides};
 use cairnpack_geom::polygon::{self, Ring};
 use glam::{DMat3, DQuat, DVec2, Vec3Swizzles};
 use i_overlay::core::fill_rule::FillRule;
@@ -29,23 +30,47 @@ fn union(rings: impl Iterator<Item = Ring>) -> Vec<Vec<Ring>> {
     shapes.into_iter().map(|shape| shape.into_iter().map(ring).collect()).collect()
 }
 
-/// The pieces of a turned mesh's shadow, each an outline and its holes.
-pub fn silhouette(mesh: &Mesh, turn: DQuat) -> Vec<Vec<Ring>> {
+/// The pieces of a turned mesh's shadow, each an outline and its holes; `None` if the faces that look
+/// up have more than so many edges round them.
+pub fn silhouette(mesh: &Mesh, turn: DQuat, most: usize) -> Option<Vec<Vec<Ring>>> {
     let turn = DMat3::from_quat(turn);
-    let faces = mesh.faces().map(|face| face.map(|corner| turn * corner));
-    union(
-        faces.filter(|&face| area_vector(face).z > 0.0).map(|face| face.map(|own| own.xy()).into()),
-    )
+    let corners: Vec<DVec2> = mesh.vertices.iter().map(|&own| (turn * own).xy()).collect();
+    let looks_up = |face: &&[u32; 3]| {
+        // A wall that leans only by rounding would add nothing but hairs.
+        let area = turn * area_vector(face.map(|i| mesh.vertices[i as usize]));
+        area.z > 1e-5 * area.length()
+    };
+    // Edges between two such faces cancel, and the rest wind round the same points as all faces do.
+    let mut rim = BTreeSet::new();
+    for (from, to) in mesh.triangles.iter().filter(looks_up).flat_map(|&face| sides(face)) {
+        if !rim.remove(&(to, from)) {
+            rim.insert((from, to));
+        }
+    }
+    let is_few = rim.len() <= most;
+    let rings = std::iter::from_fn(|| {
+        let first = rim.pop_first();
+        let next =
+            |&(_, to): &(u32, u32)| rim.extract_if((to, 0)..=(to, u32::MAX), |_| true).next();
+        first.map(|_| {
+            std::iter::successors(first, next).map(|edge| corners[edge.0 as usize]).collect()
+        })
+    });
+    is_few.then(|| union(rings))
 }
 
 impl Footprint {
     /// Of a turned solid, with a `border` round it.
     pub fn new(solid: &Solid, turn: DQuat, border: f64) -> Self {
         let hull = polygon::convex_hull(solid.hull.vertices.iter().map(|&own| (turn * own).xy()));
-        let pieces = if solid.is_convex() { Vec::new() } else { silhouette(&solid.mesh, turn) };
+        let pieces = if solid.is_convex() {
+            Vec::new()
+        } else {
+            silhouette(&solid.mesh, turn, 4 * MOST_CORNERS).unwrap_or_default()
+        };
         let mut rings: Vec<Ring> =
             pieces.into_iter().filter_map(|piece| piece.into_iter().next()).collect();
-        rings.iter_mut().for_each(|ring| straighten(ring, 2e-8 * solid.length));
+        rings.iter_mut().for_each(|ring| straighten(ring, 1.5e-7 * solid.gauge));
         let area: f64 = rings.iter().map(|ring| polygon::signed_area(ring)).sum();
         let is_hollow = area > 0.0 && area < (1.0 - 1e-4) * polygon::signed_area(&hull);
         let radius = solid.radius + border;
@@ -114,6 +139,13 @@ impl Footprint {
         polygon::convex_hull(self.points())
     }
 
+    /// The angle along which it comes nearest to itself, as nested parts do.
+    pub fn nesting(&self, slack: f64) -> f64 {
+        let pitch =
+            |share: f64| self.approach(self, DVec2::from_angle(PI * share), slack).stop(0.0);
+        PI * least(48, 24, pitch)
+    }
+
     /// Prepares to slide `other` in against this one, from far along a unit `direction`.
     pub fn approach(&self, other: &Self, direction: DVec2, slack: f64) -> Approach {
         let edges = |own: &Self, sign: f64| {
@@ -133,15 +165,40 @@ impl Footprint {
     }
 }
 
+/// Where from 0 to 1 a cost is least: the best of some samples, and then ever nearer to that.
+pub fn least(samples: u32, halvings: i32, cost: impl Fn(f64) -> f64) -> f64 {
+    let better = |best: (f64, f64), at: f64| {
+        Some((at, cost(at))).filter(|own| own.1 < best.1 * (1.0 - 1e-12)).unwrap_or(best)
+    };
+    let mut best =
+        (0..=samples).map(|i| f64::from(i) / f64::from(samples)).fold((0.0, f64::MAX), better);
+    for step in (1..=halvings).map(|own| 0.5f64.powi(own) / f64::from(samples)) {
+        best = [best.0 - step, best.0 + step]
+            .into_iter()
+            .filter(|at| (0.0..=1.0).contains(at))
+            .fold(best, better);
+    }
+    best.0
+}
+
+/// Drops corners on a straight line, and the hairs that rounding leaves where edges run along each other.
 fn straighten(ring: &mut Ring, slack: f64) {
-    let mut kept: Ring = Vec::new();
-    for (i, &corner) in ring.iter().enumerate() {
-        let before = kept.last().copied().unwrap_or(ring[ring.len() - 1]);
-        if polygon::distance_to_edge(corner, (before, ring[(i + 1) % ring.len()])) > slack {
+    let is_straight = |a: DVec2, b: DVec2, c: DVec2| {
+        polygon::turn(a, b, c).abs() <= slack * a.distance(c).max(a.distance(b))
+    };
+    // The second round mends the seam, which has been turned into the middle.
+    for _ in 0..2 {
+        let mut kept: Ring = Vec::new();
+        for &corner in ring.iter() {
+            while matches!(kept[..], [.., a, b] if is_straight(a, b, corner)) {
+                kept.pop();
+            }
             kept.push(corner);
         }
+        let half = kept.len() / 2;
+        kept.rotate_left(half);
+        *ring = kept;
     }
-    *ring = kept;
 }
 
 /// The edges of two shadows that face each other, with x across the way and y along it.

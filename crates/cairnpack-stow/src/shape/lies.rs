@@ -64,9 +64,9 @@ pub fn lies(solid: &Solid, turns: Turns) -> Vec<Lie> {
         // The facets of a round side are many lies that differ by little.
         let kin = distinct
             .iter()
-            .filter(|known| known.up().dot(own.up()).abs() < 0.99 && known.is_near(&own))
+            .filter(|known| known.is_near(&own) && known.lie.rests == own.lie.rests)
             .count();
-        if !distinct.iter().any(is_known) && kin < 2 {
+        if !distinct.iter().any(is_known) && (kin < 3 || turns != Turns::Any) {
             distinct.push(own);
         }
     }
@@ -138,10 +138,6 @@ impl Survey {
         }
     }
 
-    fn up(&self) -> DVec3 {
-        self.lie.turn.inverse() * DVec3::Z
-    }
-
     /// Coarse, so that rounding doesn't decide between equals.
     fn rank(&self, solid: &Solid) -> [i64; 3] {
         let steps = |share: f64| (2e3 * share).round() as i64;
@@ -156,6 +152,7 @@ impl Survey {
     fn is_near(&self, other: &Self) -> bool {
         let sorted = |size: DVec3| DVec3::new(size.x.max(size.y), size.x.min(size.y), size.z);
         (sorted(self.size) / sorted(other.size)).abs_diff_eq(DVec3::ONE, 0.03)
+            && (self.low.z - other.low.z).abs() < 0.03 * self.size.z
     }
 
     fn is_like(&self, other: &Self, solid: &Solid, only_hulls_are_alike: bool) -> bool {

@@ -6,7 +6,7 @@ mod relief;
 mod rise;
 mod solid;
 
-pub use footprint::{Footprint, silhouette};
+pub use footprint::{Footprint, least, silhouette};
 pub use lies::{LEAST_FOOTING, Lie, footing, lies, quarter_turns};
 pub use relief::{Relief, Side};
 pub use rise::{Contact, Lowering};

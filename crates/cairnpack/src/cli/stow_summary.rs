@@ -65,5 +65,15 @@ pub fn summary(report: &StowReport, options: &StowOptions) -> String {
         Some(false) => "no",
         None => "each part rests, but the whole was too large to judge; try `cairnpack stand`",
     };
-    text + &row("stands", stands)
+    text += &row("stands", stands);
+    let is_plain =
+        options.support == Support::Rest && options.interlayer.or(options.divider).is_none();
+    if fills
+        && is_plain
+        && report.limited_by == Some(StowLimit::Space)
+        && report.grid_count > Some(report.placed / report.containers)
+    {
+        text += &row("", "the grid would not stand; --interlayer or --divider may hold more");
+    }
+    text
 }

@@ -1,0 +1,129 @@
+//! As many copies of one part as fit.
+
+use cairnpack::{Effort, Shape, Space, StowPart};
+use cairnpack_geom::solids::revolve;
+use glam::DVec2;
+
+use super::*;
+
+fn turned_on_a_lathe(profile: &[[f64; 2]], sides: usize) -> Geometry {
+    revolve(&profile.iter().map(|&own| DVec2::from(own)).collect::<Vec<_>>(), sides).into()
+}
+
+fn in_box(part: Geometry, size: [f64; 3]) -> StowOptions {
+    let container = Space::Container(Geometry::Box { size: size.into() });
+    let mut options = StowOptions::new([StowPart::new(Shape::new("part", part), None)], container);
+    options.effort = Effort::Iterations(200);
+    options
+}
+
+#[test]
+fn exact_fits_are_found() {
+    for (job, count) in [
+        ("cube:1 --container box:3x3x3", 27),
+        ("cube:0.1 --container box:0.3x0.7x0.3", 63),
+        ("box:3x2x1 --container box:6x6x5", 30),
+        ("box:2x1x1 --container box:3x3x2", 9),
+        ("cylinder:10x5 --container cylinder:10x30", 6),
+        // Seven circles fill one of three times their width.
+        ("cylinder:1x2 --container cylinder:3x4", 14),
+    ] {
+        let report = stowed(job);
+        assert_eq!(report.placed, count, "{job}");
+        assert_done_by_hand(&report);
+    }
+}
+
+/// The most of rows that are staggered, whichever wall they run along.
+fn hexagonal(width: f64, depth: f64, shift: [f64; 2]) -> usize {
+    let along = |width: f64, depth: f64| {
+        let rows = (0..)
+            .take_while(|&row| f64::from(row) * 0.75f64.sqrt() + shift[1] + 1.0 <= depth + 1e-9);
+        rows.map(|row| (width - (f64::from(row) / 2.0 + shift[0]).fract() + 1e-9) as usize)
+            .sum::<usize>()
+    };
+    along(width, depth).max(along(depth, width))
+}
+
+#[test]
+fn spheres_and_upright_cylinders_hold_as_many_as_hexagonal_stacking() {
+    for [width, depth, height] in [[30.0, 30.0, 4.0], [30.0, 21.3, 3.5]] {
+        let container = format!("--container box:{width}x{depth}x{height} --iterations 400");
+        let (first, second) = (
+            hexagonal(width, depth, [0.0; 2]),
+            hexagonal(width, depth, [0.5, 12f64.sqrt().recip()]),
+        );
+        let layers = ((height - 1.0) / (2.0f64 / 3.0).sqrt()) as usize + 1;
+        let plain = layers.div_ceil(2) * first + layers / 2 * second;
+        let spheres = stowed(&format!("sphere:1 {container}")).placed;
+        assert!(spheres >= plain, "{spheres} spheres, not {plain}");
+        let cylinders = stowed(&format!("cylinder:1x1 --rotations upright {container}")).placed;
+        assert!(cylinders >= first * height as usize, "{cylinders} cylinders");
+    }
+}
+
+#[test]
+fn cups_are_nested_at_the_pitch_that_their_walls_allow() {
+    // The wall rises 4 for each 1 outwards and is 0.5 wide, so a cup sits 2 above the last.
+    let cup = turned_on_a_lathe(
+        &[[0.0, 0.0], [5.0, 0.0], [10.0, 20.0], [9.5, 20.0], [4.75, 1.0], [0.0, 1.0]],
+        12,
+    );
+    for part in [askew(&cup), cup] {
+        let report = solved(&in_box(part, [40.1, 20.1, 50.5]));
+        assert!(report.placed >= 2 * 16, "{}", report.placed);
+        assert_done_by_hand(&report);
+    }
+}
+
+#[test]
+fn bolts_stand_head_up_between_others_that_stand_head_down() {
+    let bolt = turned_on_a_lathe(
+        &[[0.0, 0.0], [5.0, 0.0], [5.0, 4.0], [2.5, 4.0], [2.5, 24.0], [0.0, 24.0]],
+        12,
+    );
+    let report = solved(&in_box(bolt, [55.0, 45.0, 28.5]));
+    // Heads alone would cover the floor with fewer than 33.
+    assert!(report.placed >= 40, "{}", report.placed);
+    assert_done_by_hand(&report);
+}
+
+#[test]
+fn brackets_nest_however_they_lie_in_their_file() {
+    let mut job = options("BRACKET --container box:200x150x41");
+    let square = solved(&job);
+    job.parts[0].shape.geometry = askew(&job.parts[0].shape.geometry);
+    let turned = solved(&job).placed;
+    assert!(square.placed > 8 * square.grid_count.unwrap(), "{square:?}");
+    assert!(turned as f64 >= 0.97 * square.placed as f64, "{turned} against {}", square.placed);
+}
+
+#[test]
+fn any_container_is_filled() {
+    let tote = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/tote.obj");
+    for job in [format!("cube:40 --container {tote}"), "box:2x1x1 --container ring:12x3x3".into()] {
+        let report = stowed(&job);
+        assert!(report.density > 0.5, "{job}: {}", report.density);
+        assert_done_by_hand(&report);
+    }
+    assert!(stowed("cube:1 --container sphere:8 --support none").density > 0.5);
+}
+
+#[test]
+fn iterations_give_the_same_load_at_any_thread_count() {
+    for job in [
+        "cylinder:2x3 --container box:9x8x7",
+        "tetrahedron:2:5 box:3x1x1:4 --floor 4x4 --support none",
+    ] {
+        let [one, three] =
+            [1, 3].map(|threads| stowed(&format!("{job} --threads {threads}")).layout);
+        assert_eq!(one, three);
+    }
+}
+
+#[test]
+fn a_search_that_is_stopped_at_once_has_the_grid() {
+    let stop = |_| std::ops::ControlFlow::Break(());
+    let report = cairnpack::stow(&options("cylinder:2x3 --container box:9x8x7"), &stop).unwrap();
+    assert!(report.interrupted && report.placed >= 32, "{report:?}");
+}
