@@ -224,7 +224,11 @@ impl Drawing<'_> {
         let is_bolted = |part: &&&Figure| {
             self.holes(part).any(|hole| hole.is_circle() && !hole.is_concentric_with(part))
         };
-        let bolted = parts.iter().filter(is_bolted).count();
+        // A window and the tile in it are one sign of a border, not two.
+        let is_outermost = |part: &&&Figure| {
+            !parts.iter().any(|other| !std::ptr::eq(*other, **part) && other.holds(part))
+        };
+        let bolted = parts.iter().filter(is_outermost).filter(is_bolted).count();
         let is_in_doubt = is_named(outer)
             || is_background
             || is_paper && (stands_apart || has_text && !is_drilled)

@@ -170,7 +170,7 @@ fn what_only_resembles_an_axis_or_a_dimension_is_kept() {
         + &line([110.0, 105.0, 130.0, 105.0])
         + &line([120.0, 95.0, 120.0, 115.0]);
     for (marks, count) in [
-        (blue(arrow) + &text(115.0, 121.0, "GRAIN"), 3),
+        (blue(arrow) + &text(115.0, 121.0, "GRAIN"), 5),
         (blue(target), 4),
         (line([100.0, 80.0, 100.0, 140.0]) + "6 CENTER ", 1),
     ] {

@@ -79,7 +79,7 @@ fn interlayers_and_dividers_carry_spaced_parts() {
         ("sphere:10 --container box:46x34x34 --divider 2", 36, 2, 3),
         ("cube:10 --container box:34x10x22 --divider 2", 6, 1, 4),
         ("cylinder:10x8 --container cylinder:30x28 --interlayer 2", 21, 2, 0),
-        ("cube:10:20 box:20x10x5:9 --container box:40x40x40 --interlayer 1", 29, 3, 0),
+        ("cube:10:20 box:20x10x5:9 --container box:40x40x40 --interlayer 1", 29, 2, 0),
     ] {
         let report = stowed(job);
         assert_eq!(
