@@ -188,8 +188,9 @@ impl Job<'_> {
             && problem.may_flip()
             && self.wanted.len() == 1;
         let (sides, mut best) = (
-            if is_free && !problem.parts[0].solid.is_ball()
-                || is_free && room.bounds.size().min_element() < room.bounds.size().max_element()
+            if is_free
+                && (!problem.parts[0].solid.is_ball()
+                    || room.bounds.size().min_element() < room.bounds.size().max_element())
             {
                 3
             } else {

@@ -49,8 +49,11 @@ fn declarations_in(input: &mut Parser) -> Vec<Declaration> {
     RuleBodyParser::new(input, &mut Body).flatten().collect()
 }
 
+/// Gives the value of a custom property by its name.
+type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
+
 /// The tokens up to `!important`, in the file's own digits.
-fn text(input: &mut Parser, variable: Option<&dyn Fn(&str) -> Option<String>>) -> Parsed<String> {
+fn text(input: &mut Parser, variable: Option<Variables>) -> Parsed<String> {
     let mut all = String::new();
     while all.len() <= LONGEST_VALUE {
         let before = input.state();

@@ -220,7 +220,7 @@ impl Patch {
             DVec2::new(v.xy().perp_dot(from.xy()), from.xy().perp_dot(u.xy())) * self.inverse;
         let far = if is_triangle { along.element_sum() } else { along.max_element() };
         (along.min_element() >= -ON_EDGE && far <= 1.0 + ON_EDGE)
-            .then(|| (from.z + u.z * along.x + v.z * along.y, along))
+            .then_some((from.z + u.z * along.x + v.z * along.y, along))
     }
 }
 
