@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use cairnpack_core::reading::ContainerIs;
-use cairnpack_io::{ShapeFile, SieveFile};
+use cairnpack_io::ShapeFile;
+#[cfg(feature = "pour")]
+use cairnpack_io::SieveFile;
 
 use crate::Result;
 
@@ -13,6 +15,7 @@ use crate::Result;
 pub struct FileCache {
     parts: Readings<PathBuf, ShapeFile>,
     containers: Readings<(PathBuf, Option<ContainerIs>), ShapeFile>,
+    #[cfg(feature = "pour")]
     sieves: Readings<PathBuf, SieveFile>,
 }
 
@@ -40,6 +43,7 @@ impl FileCache {
         once(&self.containers, (path.into(), is), || cairnpack_io::read_container(path, is))
     }
 
+    #[cfg(feature = "pour")]
     pub fn sieve(&self, path: &Path) -> Result<SieveFile> {
         once(&self.sieves, path.into(), || cairnpack_io::read_sieve(path))
     }
