@@ -86,10 +86,7 @@ fn shrink_ring(ring: &[DVec2], delta: f64) -> Ring {
         .map(|(a, b)| Side { point: a, inwards: (b - a).normalize_or_zero().perp() })
         .collect();
     let mut points = inset(ring, &sides, delta);
-    // In a plump polygon the centre line ends on steep sides, and so within the inset.
-    if points.is_empty() || inset(ring, &sides, ALONGSIDE).is_empty() {
-        points.extend(centre_line(ring, &sides, delta));
-    }
+    points.extend(centre_line(ring, &sides, delta));
     let hull = distinct(convex_hull(points.iter().copied()));
     if hull.is_empty() { vec![points[0]] } else { hull }
 }
