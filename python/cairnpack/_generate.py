@@ -80,10 +80,41 @@ def nest(
         InputError: If a part, file or option is malformed, or no part fits at all.
     """
     values: dict[str, Any] = {"parts": [held(part) for part in spread(parts)], **options}
-    sheet = values.get("sheet")
-    if isinstance(sheet, tuple | list | np.ndarray) and all(map(np.isscalar, sheet)):
-        values["sheet"] = "x".join(map(str, sheet))
+    _join_sides(values, "sheet")
     return LayoutResult(call("nest", values, progress))
+
+
+@command
+def stow(
+    *parts: ShapeLike | Part | list[ShapeLike | Part],
+    progress: Progress | None = None,
+    **options: Unpack[_options.Stow],
+) -> LayoutResult:
+    """Places solids in order: the most in a container, or a given number in the fewest.
+
+    None stands for the default. A length is a number, or text with a unit, such as "2mm".
+
+    Args:
+        parts: Files or words, perhaps as in "clip.stl:12"; meshes; or a `Part` of any.
+        progress: Is called with the fraction done.
+        **options
+
+    Returns:
+        `placed`, `unplaced`, `stands` and the other keys of `--json`, and the `layout`.
+
+    Raises:
+        InputError: If a part, file or option is malformed, or a part can't fit.
+    """
+    values: dict[str, Any] = {"parts": [held(part) for part in spread(parts)], **options}
+    _join_sides(values, "floor")
+    return LayoutResult(call("stow", values, progress))
+
+
+def _join_sides(values: dict[str, Any], name: str) -> None:
+    """Writes a pair such as (600, 400) as the command takes it."""
+    sides = values.get(name)
+    if isinstance(sides, tuple | list | np.ndarray) and all(map(np.isscalar, sides)):
+        values[name] = "x".join(map(str, sides))
 
 
 @command

@@ -123,6 +123,31 @@ class Stand(TypedDict, total=False):
     picture: PathLike | None
     quiet: bool
 
+class Stow(TypedDict, total=False):
+    container: ShapeLike | None
+    floor: str | ArrayLike | None
+    containers: int | None
+    container_is: Literal["cavity", "shell"] | None
+    bodies: Literal["mixture", "one"] | None
+    units: Literal["um", "mm", "cm", "m", "in", "ft"] | None
+    max_height: str | float | None
+    rotations: Literal["any", "quarter", "upright", "none"] | None
+    support: Literal["rest", "none"] | None
+    interlayer: str | float | None
+    divider: str | float | None
+    spacing: str | float | None
+    margin: str | float | None
+    material: Literal["steel", "aluminium", "plastic", "rubber", "ceramic", "glass", "wood"] | None
+    part_mass: str | float | Sequence[str | float] | None
+    max_mass: str | float | None
+    time: float | None
+    iterations: int | None
+    seed: int | None
+    threads: int | None
+    output: PathLike | None
+    picture: PathLike | None
+    quiet: bool
+
 class Sweep(TypedDict, total=False):
     layouts: bool
     picture: PathLike | None

@@ -16,7 +16,7 @@ import cairnpack
 SHELL_ONLY = {"help", "json", "print_scene"}
 PYTHON_ONLY = {"progress", "executor"}
 OPERANDS = {"shapes", "parts", "scene", "stacks", "layout", "layouts", "study"}
-COMMANDS = ["pour", "sweep", "nest", "scatter", "stand", "measure", "check", "export"]
+COMMANDS = ["pour", "stow", "sweep", "nest", "scatter", "stand", "measure", "check", "export"]
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +64,11 @@ def test_a_function_has_the_flags_of_its_command_and_explains_them(cli, command)
         (
             "stand examples/pallet.csv --base 1200x800 --tilt-axis -y --friction 0.4",
             {"base": (1200, 800), "tilt_axis": "-y", "friction": 0.4},
+            "json",
+        ),
+        (
+            "stow cube:1:9 --container box:3x3x3 --iterations 5",
+            {"container": "box:3x3x3", "iterations": 5},
             "json",
         ),
         ("check examples/tower.json --tolerance 1e-05", {"tolerance": 1e-5}, "svg"),
