@@ -23,7 +23,7 @@ SOURCES = {
         "shape": "core/src/shape.rs Shape",
         "drawing": "core/src/drawing/mod.rs Drawing",
         "path": "core/src/drawing/mod.rs Path",
-        "stroke": "core/src/drawing/mod.rs Stroke Pen",
+        "stroke": "core/src/drawing/mod.rs Stroke core/src/drawing/pen.rs Pen",
         "line": "core/src/drawing/curve.rs Line",
         "arc": "core/src/drawing/curve.rs Arc",
         "spline": "core/src/drawing/spline.rs Spline",
@@ -62,9 +62,9 @@ def body(root, file, item):
     return re.search(rf"^( *)(?:pub \w+ )?{item} \{{\n(.*?)^\1\}}", text, re.M | re.S)[2]
 
 
-def keys(root, file, *items):
+def keys(root, *files_and_items):
     found = set()
-    for item in items:
+    for file, item in zip(files_and_items[::2], files_and_items[1::2], strict=True):
         fields = re.findall(r"((?:#\[.*\]\s*)*)(?:pub\S* )?(\w+): ", body(root, file, item))
         for attributes, name in fields:
             if not re.search(r"\b(skip|flatten)\b", attributes):
