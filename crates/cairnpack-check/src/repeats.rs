@@ -1,6 +1,6 @@
 //! Pairs of bodies that lie to each other as an earlier pair did, which in a pattern are nearly all.
 
-use cairnpack_core::{Geometry, Layout, Rotation};
+use cairnpack_core::{Geometry, Layout, Placement};
 use rustc_hash::FxHashMap;
 
 use crate::body::Body;
@@ -20,22 +20,11 @@ pub struct Repeats {
 impl Repeats {
     pub fn new(layout: &Layout) -> Self {
         let mut numbers = FxHashMap::default();
-        let mut pose = |body: &cairnpack_core::Placement| {
-            let turn = match body.rotation {
-                _ if layout.dimension == 2
-                    || matches!(layout.shapes[body.shape].geometry, Geometry::Ball { .. }) =>
-                {
-                    return None;
-                }
-                Some(Rotation::Quaternion(turn)) => turn.map(f64::to_bits),
-                _ => [0; 4],
-            };
+        let mut pose = |body: &Placement| {
+            let is_ball = matches!(layout.shapes[body.shape].geometry, Geometry::Ball { .. });
+            let key = body.pose_key().filter(|_| layout.dimension == 3 && !is_ball)?;
             let next = numbers.len() as u32;
-            Some(
-                *numbers
-                    .entry((body.shape, body.scale.to_bits(), body.mirror, turn))
-                    .or_insert(next),
-            )
+            Some(*numbers.entry(key).or_insert(next))
         };
         Self {
             poses: layout.placements.iter().map(&mut pose).collect(),

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use serde::Serialize;
 
-use crate::{Error, Monitor, Result};
+use crate::{Error, ErrorKind, Monitor, Result};
 
 /// Counted iterations are dealt to this many lanes, whatever the number of threads.
 const COUNTED_LANES: usize = 2;
@@ -21,6 +21,16 @@ pub enum Effort {
 }
 
 impl Effort {
+    /// What `--time` or `--iterations` asks for, if either does. Both together are refused.
+    #[doc(hidden)]
+    pub fn of_flags(time: Option<f64>, iterations: Option<u64>) -> Result<Option<Self>> {
+        if time.is_some() && iterations.is_some() {
+            let error = Error::new("--time cannot be used with --iterations", "give one of them");
+            return Err(error.of_kind(ErrorKind::Option));
+        }
+        Ok(time.map(Self::Seconds).or(iterations.map(Self::Iterations)))
+    }
+
     /// Refuses a time that is out of range.
     #[doc(hidden)]
     pub fn validate(self) -> Result<()> {

@@ -171,6 +171,17 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl Placement {
+    /// What solids of one shape, size and turn have in common; `None` for a turn in the plane.
+    #[doc(hidden)]
+    pub fn pose_key(&self) -> Option<(usize, u64, bool, [u64; 4])> {
+        let turn = match self.rotation {
+            Some(Rotation::Quaternion(turn)) => turn.map(f64::to_bits),
+            Some(_) => return None,
+            None => [0; 4],
+        };
+        Some((self.shape, self.scale.to_bits(), self.mirror, turn))
+    }
+
     /// A body of the given shape, at its own size.
     pub fn new(shape: usize, position: impl Into<Vec<f64>>, rotation: Option<Rotation>) -> Self {
         Self {

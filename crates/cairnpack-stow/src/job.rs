@@ -93,7 +93,7 @@ fn require_places(problem: &Problem, room: &Room, containers: usize) -> Result<(
     let (options, shop) = (problem.options, Shop::new(problem));
     for (part, own) in options.parts.iter().enumerate().filter(|own| own.1.copies != Some(0)) {
         let name = format!("`{:.60}`", own.shape.name);
-        if own.mass.zip(options.max_mass).is_some_and(|(mass, most)| mass > most * (1.0 + 1e-12)) {
+        if own.mass.is_some_and(|mass| options.is_too_heavy(mass)) {
             return Err(Error::new(
                 format!("{name} alone weighs more than the limit"),
                 "check the masses and their units",
@@ -187,17 +187,11 @@ impl Job<'_> {
             && room.is_box()
             && problem.may_flip()
             && self.wanted.len() == 1;
-        let (sides, mut best) = (
-            if is_free
-                && (!problem.parts[0].solid.is_ball()
-                    || room.bounds.size().min_element() < room.bounds.size().max_element())
-            {
-                3
-            } else {
-                1
-            },
-            None,
-        );
+        let size = room.bounds.size();
+        let sides_differ =
+            !problem.parts[0].solid.is_ball() || size.min_element() < size.max_element();
+        let sides = if is_free && sides_differ { 3 } else { 1 };
+        let mut best = None;
         for side in 0..sides {
             let back = (0..side).fold(DMat3::IDENTITY, |all, _| {
                 DMat3::from_cols(DVec3::Y, DVec3::Z, DVec3::X) * all

@@ -245,8 +245,7 @@ impl<'a> Load<'a> {
 
     /// Whether the mass limit allows one more of a part. One beyond the most of a job shows that it is too large.
     pub fn takes(&self, part: usize) -> bool {
-        let most = self.shop.problem.options.max_mass.unwrap_or(f64::INFINITY);
-        self.mass + self.shop.problem.parts[part].mass <= most * (1.0 + 1e-12)
+        !self.shop.problem.options.is_too_heavy(self.mass + self.shop.problem.parts[part].mass)
             && self.bodies.len() <= crate::MAX_PARTS
     }
 

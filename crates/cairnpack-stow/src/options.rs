@@ -159,6 +159,11 @@ impl StowOptions {
         self.parts.iter().map(count).collect()
     }
 
+    /// Whether contents of this mass are over the limit, by more than rounding.
+    pub(crate) fn is_too_heavy(&self, mass: f64) -> bool {
+        self.max_mass.is_some_and(|most| mass > most * (1.0 + 1e-12))
+    }
+
     pub(crate) fn has_packaging(&self) -> bool {
         self.interlayer.or(self.divider).is_some()
     }

@@ -162,9 +162,7 @@ impl StowReport {
                     .map(|sheet| sheet.mass)
                     .sum()
             });
-            options
-                .max_mass
-                .is_some_and(|most| mass_of(own) + lightest + board > most * (1.0 + 1e-12))
+            options.is_too_heavy(mass_of(own) + lightest + board)
         };
         let is_limited = !solution.is_all() || containers.len() > 1;
         let packaging = |name| {

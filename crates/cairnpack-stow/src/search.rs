@@ -201,21 +201,21 @@ impl<'a> Search<'a> {
             kinds.iter().map(|&part| enough[part] as f64 * problem.parts[part].solid.volume).sum();
         let lightest = kinds.iter().map(|&part| problem.parts[part].mass).fold(f64::MAX, f64::min);
         let (mut next_filling, mut step) = (self.iterations + if is_mixed { 0 } else { 150 }, 0);
+        let least_height = Solution::least_height(problem, self.room, wanted);
+        let may_be_heavy = !is_mixed && problem.options.max_mass.is_some();
         while step < steps && !self.is_spent() {
-            let mass: f64 =
-                best.contents.items.iter().map(|own| problem.parts[own.part].mass).sum();
-            let is_heavy = !is_mixed
-                && problem
-                    .options
-                    .max_mass
-                    .is_some_and(|most| mass + lightest > most * (1.0 + 1e-12));
-            let is_flush = best.contents.height() - self.room.bounds.low.z
-                <= (1.0 + 1e-9) * Solution::least_height(problem, self.room, wanted);
-            let is_full = best.volume >= (1.0 - 1e-9) * enough.min(self.room.volume);
-            if is_heavy
-                || best.contents.items.len() > crate::MAX_PARTS
-                || if goal == Goal::Low { best.is_all && is_flush } else { is_full }
-            {
+            let items = &best.contents.items;
+            let mass = || items.iter().map(|own| problem.parts[own.part].mass).sum::<f64>();
+            let is_heavy = may_be_heavy && problem.options.is_too_heavy(mass() + lightest);
+            let is_reached = match goal {
+                Goal::Low => {
+                    best.is_all
+                        && best.contents.height() - self.room.bounds.low.z
+                            <= (1.0 + 1e-9) * least_height
+                }
+                Goal::Full => best.volume >= (1.0 - 1e-9) * enough.min(self.room.volume),
+            };
+            if is_heavy || is_reached || items.len() > crate::MAX_PARTS {
                 break;
             }
             (self.iterations, step) = (self.iterations + 1, step + 1);

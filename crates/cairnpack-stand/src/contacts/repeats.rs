@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cairnpack_core::{Geometry, Layout, Placement, Rotation};
+use cairnpack_core::{Geometry, Layout, Placement};
 use cairnpack_geom::bounds::point;
 use glam::DVec3;
 
@@ -10,12 +10,8 @@ use glam::DVec3;
 /// differ by less than `fineness` are the same.
 pub fn originals(layout: &Layout, pairs: &[[usize; 2]], fineness: f64) -> Vec<(usize, DVec3)> {
     let pose = |body: &Placement| {
-        let turn = match (&layout.shapes[body.shape].geometry, body.rotation) {
-            (Geometry::Mesh { .. }, Some(Rotation::Quaternion(turn))) => turn.map(f64::to_bits),
-            (Geometry::Mesh { .. }, None) => [0; 4],
-            _ => return None,
-        };
-        Some((body.shape, body.scale.to_bits(), body.mirror, turn))
+        body.pose_key()
+            .filter(|_| matches!(layout.shapes[body.shape].geometry, Geometry::Mesh { .. }))
     };
     let (mut known, place) = (BTreeMap::new(), |i: usize| point(&layout.placements[i].position));
     let original = |(own, &[i, j]): (usize, &[usize; 2])| {

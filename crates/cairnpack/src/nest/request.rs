@@ -199,7 +199,6 @@ impl NestRequest {
         let rivals = [
             ("--strip", "--sheet", self.strip.is_some() && self.sheet.is_some()),
             ("--copies", "--fill", self.copies.is_some() && self.fill),
-            ("--time", "--iterations", self.time.is_some() && self.iterations.is_some()),
         ];
         let Some((one, other, _)) = rivals.into_iter().find(|own| own.2) else { return Ok(()) };
         let error = Error::new(format!("{one} cannot be used with {other}"), "give one of them");
@@ -213,6 +212,7 @@ impl NestRequest {
     /// unit though the job has one.
     pub fn read(&self) -> Result<NestInputs> {
         self.require_no_rivals()?;
+        let effort = Effort::of_flags(self.time, self.iterations)?;
         let &Self { units, copies, strip, ref rotations, .. } = self;
         let parsed = self.unparsed.iter().map(|text| Order::parse(text));
         let orders =
@@ -259,7 +259,6 @@ impl NestRequest {
         }
         options.margin = length(self.margin, common).map_err(|error| error.at("--margin"))?;
         (options.sheets, options.fill, options.mirror) = (self.sheets, self.fill, self.mirror);
-        let effort = self.time.map(Effort::Seconds).or(self.iterations.map(Effort::Iterations));
         options.effort = effort.unwrap_or(options.effort);
         (options.seed, options.threads) = (self.seed.unwrap_or(options.seed), self.threads);
 

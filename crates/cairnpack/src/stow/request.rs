@@ -177,9 +177,8 @@ impl StowRequest {
     /// # Errors
     /// If a word, file or value is malformed, a part is flat, or there is nothing to stow into.
     pub fn read(&self) -> Result<StowInputs> {
-        if self.time.is_some() && self.iterations.is_some() {
-            return Err(refusal("--time cannot be used with --iterations", "give one of them"));
-        } else if self.container.is_some() == self.floor.is_some() {
+        let effort = Effort::of_flags(self.time, self.iterations)?;
+        if self.container.is_some() == self.floor.is_some() {
             return Err(refusal(
                 "it takes one container or one floor",
                 "give --container box:300x200x150mm or --floor 250x250mm",
@@ -238,7 +237,6 @@ impl StowRequest {
             (self.rotations.unwrap_or_default(), self.support.unwrap_or_default());
         options.friction = self.material.map(Material::friction);
         self.weigh(&mut options)?;
-        let effort = self.time.map(Effort::Seconds).or(self.iterations.map(Effort::Iterations));
         options.effort = effort.unwrap_or(options.effort);
         (options.seed, options.threads) = (self.seed.unwrap_or(options.seed), self.threads);
         let names = inputs.iter().chain(&self.container).map(|own| PathBuf::from(own.to_string()));
